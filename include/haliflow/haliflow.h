@@ -1,0 +1,9 @@
+#pragma once
+
+#include "haliflow/device.h"
+#include "haliflow/error.h"
+#include "haliflow/flow.h"
+#include "haliflow/flow_report.h"
+#include "haliflow/image.h"
+#include "haliflow/io.h"
+#include "haliflow/tvl1.h"

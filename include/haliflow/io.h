@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+#include "haliflow/image.h"
+
+namespace haliflow {
+
+// Readers go by a file's content and return host images. Writers go by the extension, take views
+// that live anywhere, and replace a file whole or not at all. All throw FileError.
+
+/// Reads PNG, JPEG, TIFF, PGM, PPM, PFM or .npy as grey, RGB or RGBA, at its full depth.
+Image read_image(const std::filesystem::path& path);
+
+/// Reads .flo, KITTI PNG or .npy. Vectors that the file marks as unknown are NaN.
+Image read_flow(const std::filesystem::path& path);
+
+/// Writes an 8-bit or 16-bit image as .png.
+void write_image(const std::filesystem::path& path, const ImageView& image);
+
+/// Writes .flo, KITTI .png or .npy.
+void write_flow(const std::filesystem::path& path, const ImageView& flow);
+
+}  // namespace haliflow
