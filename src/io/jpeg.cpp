@@ -1,0 +1,138 @@
+#include "src/io/jpeg.h"
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+
+// After <cstdio>, which these need but do not include.
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+#include "src/io/error_trap.h"
+#include "src/io/pixels.h"
+#include "src/io/samples.h"
+
+namespace haliflow::io {
+namespace {
+
+constexpr int kExifMarker = JPEG_APP0 + 1;
+
+void on_error(j_common_ptr jpeg) {
+  std::array<char, JMSG_LENGTH_MAX> message{};
+  jpeg->err->format_message(jpeg, message.data());
+  const bool truncated = jpeg->err->msg_code == JWRN_JPEG_EOF;
+  static_cast<ErrorTrap*>(jpeg->client_data)
+      ->raise(truncated ? "the file is truncated: " : "invalid JPEG: ", message.data());
+}
+
+bool warning_leaves_pixels_intact(const jpeg_decompress_struct& jpeg) {
+  // Some cameras pad their scans. More spare bytes than that mean that decoding lost its place.
+  constexpr int kMaxPadding = 8;
+  switch (jpeg.err->msg_code) {
+    case JWRN_ADOBE_XFORM:
+    case JWRN_JFIF_MAJOR:
+    case JWRN_NOT_SEQUENTIAL:
+      return true;
+    case JWRN_EXTRANEOUS_DATA:
+      return jpeg.input_scan_number == 0 || jpeg.err->msg_parm.i[0] <= kMaxPadding;
+    default:
+      return false;
+  }
+}
+
+/// libjpeg only warns of damage, at level -1, and goes on with made-up pixels.
+void on_message(j_common_ptr jpeg, int level) {
+  if (level < 0 && !warning_leaves_pixels_intact(*reinterpret_cast<j_decompress_ptr>(jpeg))) {
+    on_error(jpeg);
+  }
+}
+
+/// libjpeg's state while it reads one file.
+struct Decoder {
+  Decoder() {
+    jpeg.err = jpeg_std_error(&errors);
+    jpeg.client_data = &trap;
+    errors.error_exit = on_error;
+    errors.emit_message = on_message;
+  }
+  Decoder(Decoder&&) = delete;
+  ~Decoder() { jpeg_destroy_decompress(&jpeg); }
+
+  ErrorTrap trap;
+  jpeg_error_mgr errors{};
+  jpeg_decompress_struct jpeg{};
+};
+
+/// EXIF is laid out as a TIFF file. Damage to it leaves the image as stored.
+int exif_orientation(std::string_view exif) {
+  constexpr std::uint64_t kOrientationTag = 274;
+  constexpr std::uint64_t kEntryBytes = 12;
+  const std::endian order = exif.starts_with("MM") ? std::endian::big : std::endian::little;
+  const auto field = [&](std::uint64_t offset, int bytes) {
+    return offset + bytes <= exif.size() ? load_integer(exif.data() + offset, bytes, order) : 0;
+  };
+  const std::uint64_t directory = field(4, 4);
+  for (std::uint64_t i = 0; i < field(directory, 2); ++i) {
+    const std::uint64_t entry = directory + 2 + i * kEntryBytes;
+    if (field(entry, 2) == kOrientationTag) {
+      return static_cast<int>(field(entry + 8, 2));
+    }
+  }
+  return kUpright;
+}
+
+int orientation_of(const jpeg_decompress_struct& jpeg) {
+  constexpr std::string_view kExifPrefix("Exif\0\0", 6);
+  for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
+    const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (data.starts_with(kExifPrefix)) {
+      return exif_orientation(data.substr(kExifPrefix.size()));
+    }
+  }
+  return kUpright;
+}
+
+Channels channels_decoded(const jpeg_decompress_struct& jpeg) {
+  switch (jpeg.out_color_space) {
+    case JCS_GRAYSCALE:
+      return Channels::grey;
+    case JCS_RGB:
+      return Channels::rgb;
+    case JCS_CMYK:
+      return Channels::rgba;  // four inks, until they are mixed
+    default:
+      throw Fault("JPEG with " + std::to_string(jpeg.num_components) +
+                  " components is not supported");
+  }
+}
+
+}  // namespace
+
+Image read_jpeg(InputFile& file) {
+  Decoder decoder;
+  jpeg_decompress_struct& jpeg = decoder.jpeg;
+  decoder.trap.run([&] {
+    jpeg_create_decompress(&jpeg);
+    jpeg_stdio_src(&jpeg, file.stream());
+    jpeg_save_markers(&jpeg, kExifMarker, UINT16_MAX);
+    jpeg_read_header(&jpeg, TRUE);
+  });
+  const int orientation = orientation_of(jpeg);
+  const bool has_inks = jpeg.out_color_space == JCS_CMYK;
+  const bool inks_inverted = jpeg.saw_Adobe_marker != 0;
+
+  const Image image(
+      checked_format(jpeg.image_width, jpeg.image_height, SampleType::u8, channels_decoded(jpeg)));
+  decoder.trap.run([&] {
+    jpeg_start_decompress(&jpeg);
+    while (jpeg.output_scanline < jpeg.output_height) {
+      auto* row = static_cast<JSAMPROW>(image.address(0, static_cast<int>(jpeg.output_scanline)));
+      jpeg_read_scanlines(&jpeg, &row, 1);
+    }
+    jpeg_finish_decompress(&jpeg);
+  });
+  return upright(has_inks ? rgb_from_inks(image, inks_inverted) : image, orientation);
+}
+
+}  // namespace haliflow::io

@@ -1,0 +1,85 @@
+#include <string>
+#include <string_view>
+
+#include "haliflow/io.h"
+#include "src/io/fault.h"
+#include "src/io/flo.h"
+#include "src/io/input_file.h"
+#include "src/io/jpeg.h"
+#include "src/io/kitti.h"
+#include "src/io/netpbm.h"
+#include "src/io/npy.h"
+#include "src/io/png.h"
+#include "src/io/tiff.h"
+
+namespace haliflow {
+namespace io {
+namespace {
+
+constexpr std::size_t kSignatureBytes = 8;
+
+Image read_any_image(InputFile& file) {
+  const std::string start = file.peek(kSignatureBytes);
+  if (is_png(start)) {
+    return read_png(file);
+  }
+  if (is_jpeg(start)) {
+#ifdef HALIFLOW_WITH_JPEG
+    return read_jpeg(file);
+#else
+    throw Fault("it is JPEG, which this build leaves out (HALIFLOW_WITH_JPEG)");
+#endif
+  }
+  if (is_tiff(start)) {
+#ifdef HALIFLOW_WITH_TIFF
+    return read_tiff(file);
+#else
+    throw Fault("it is TIFF, which this build leaves out (HALIFLOW_WITH_TIFF)");
+#endif
+  }
+  if (is_pnm(start)) {
+    return read_pnm(file);
+  }
+  if (is_pfm(start)) {
+    return read_pfm(file);
+  }
+  if (is_npy(start)) {
+    return read_npy_image(file);
+  }
+  throw Fault(is_flo(start) ? "it is .flo flow, not an image"
+                            : "unknown format: not PNG, JPEG, TIFF, PGM, PPM, PFM or .npy");
+}
+
+Image read_any_flow(InputFile& file) {
+  const std::string start = file.peek(kSignatureBytes);
+  if (is_flo(start)) {
+    return read_flo(file);
+  }
+  if (is_png(start)) {
+    return read_kitti(file);
+  }
+  if (is_npy(start)) {
+    return read_npy_flow(file);
+  }
+  throw Fault("unknown format for flow: not .flo, KITTI PNG or .npy");
+}
+
+Image read_file(const std::filesystem::path& path, Image (&read)(InputFile&)) {
+  return naming_file("read", path, [&] {
+    InputFile file(path);
+    return read(file);
+  });
+}
+
+}  // namespace
+}  // namespace io
+
+Image read_image(const std::filesystem::path& path) {
+  return io::read_file(path, io::read_any_image);
+}
+
+Image read_flow(const std::filesystem::path& path) {
+  return io::read_file(path, io::read_any_flow);
+}
+
+}  // namespace haliflow

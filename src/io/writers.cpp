@@ -1,0 +1,79 @@
+#include "src/io/writers.h"
+
+#include <string>
+
+#include "haliflow/io.h"
+#include "src/io/fault.h"
+#include "src/io/flo.h"
+#include "src/io/flow_field.h"
+#include "src/io/kitti.h"
+#include "src/io/npy.h"
+#include "src/io/png.h"
+
+namespace haliflow {
+namespace io {
+namespace {
+
+std::string lower_case_extension(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
+  for (char& letter : extension) {
+    if (letter >= 'A' && letter <= 'Z') {
+      letter += 'a' - 'A';
+    }
+  }
+  return extension;
+}
+
+auto* flow_writer(const std::filesystem::path& path) {
+  const std::string extension = lower_case_extension(path);
+  if (extension == ".flo") {
+    return &write_flo;
+  }
+  if (extension == ".png") {
+    return &write_kitti;
+  }
+  if (extension == ".npy") {
+    return &write_npy_flow;
+  }
+  throw file_error("write", path, "the extension for flow must be .flo, .png or .npy");
+}
+
+}  // namespace
+
+void check_flow_extension(const std::filesystem::path& path) {
+  flow_writer(path);
+}
+
+void check_image_extension(const std::filesystem::path& path) {
+  if (lower_case_extension(path) != ".png") {
+    throw file_error("write", path, "the extension for an image must be .png");
+  }
+}
+
+void write_flow(StagedFile& file, const ImageView& flow) {
+  auto* const write = flow_writer(file.path());
+  naming_file("write", file.path(), [&] { write(file, FlowField(flow, "flow")); });
+  file.close();
+}
+
+void write_image(StagedFile& file, const ImageView& image) {
+  check_image_extension(file.path());
+  naming_file("write", file.path(), [&] { write_png(file, image); });
+  file.close();
+}
+
+}  // namespace io
+
+void write_flow(const std::filesystem::path& path, const ImageView& flow) {
+  io::StagedFile file(path);
+  io::write_flow(file, flow);
+  file.commit();
+}
+
+void write_image(const std::filesystem::path& path, const ImageView& image) {
+  io::StagedFile file(path);
+  io::write_image(file, image);
+  file.commit();
+}
+
+}  // namespace haliflow
