@@ -4,23 +4,16 @@
 #include "haliflow/error.h"
 #include "haliflow/flow_report.h"
 #include "src/io/flow_field.h"
+#include "src/rules.h"
+#include "src/views.h"
 
 namespace haliflow {
-namespace {
-
-std::string size_of(const io::FlowField& field) {
-  return std::to_string(field.width()) + "x" + std::to_string(field.height());
-}
-
-}  // namespace
 
 EndpointError endpoint_error(const ImageView& flow, const ImageView& truth) {
   const io::FlowField found(flow, "flow");
   const io::FlowField expected(truth, "truth");
-  if (found.width() != expected.width() || found.height() != expected.height()) {
-    throw InvalidArgument("truth is " + size_of(expected) + ", but must have the flow's size, " +
-                          size_of(found));
-  }
+  require(truth.format() == flow.format(), "truth", to_string(truth.format()),
+          "must be " + to_string(flow.format()) + ", as flow is");
   double sum = 0;
   std::int64_t pixels = 0;
   for (int y = 0; y < found.height(); ++y) {

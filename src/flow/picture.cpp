@@ -5,11 +5,10 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
-#include <string>
 
-#include "haliflow/error.h"
 #include "haliflow/flow_report.h"
 #include "src/io/flow_field.h"
+#include "src/rules.h"
 
 namespace haliflow {
 namespace {
@@ -84,10 +83,8 @@ Colour colour_of(io::FlowVector vector, float full_length) {
 }  // namespace
 
 Image flow_picture(const ImageView& flow, float full_length) {
-  if (!std::isfinite(full_length) || full_length < 0) {
-    throw InvalidArgument("full_length is " + std::to_string(full_length) +
-                          ", but must be finite and at least 0");
-  }
+  require(std::isfinite(full_length) && full_length >= 0, "full_length", full_length,
+          "must be finite and at least 0");
   const io::FlowField field(flow, "flow");
   if (full_length == 0) {
     full_length = longest(field);

@@ -1,24 +1,20 @@
 #include "src/io/flow_field.h"
 
 #include <span>
-#include <string>
 #include <vector>
 
-#include "haliflow/error.h"
+#include "haliflow/flow.h"
 #include "src/io/pixels.h"
 #include "src/io/staged_file.h"
+#include "src/rules.h"
+#include "src/views.h"
 
 namespace haliflow::io {
 
 FlowField::FlowField(const ImageView& flow, std::string_view name) : view_(flow) {
-  if (flow.type() != SampleType::f32 || flow.channels() != Channels::uv) {
-    throw InvalidArgument(std::string(name) + " is " + std::string(to_string(flow.type())) + " " +
-                          std::string(to_string(flow.channels())) + ", but must be f32 uv");
-  }
-  check_size(flow.width(), flow.height());
-  if (flow.data() == nullptr) {
-    throw InvalidArgument(std::string(name) + " has a null pointer, but must point to pixels");
-  }
+  require(flow.format() == flow_format(flow.width(), flow.height()), name, to_string(flow.format()),
+          "must be f32 uv");
+  check_view(flow, name);
   if (!flow.location().is_host()) {
     view_ = downloaded_.emplace(flow, Location::host());
   }

@@ -9,6 +9,8 @@
 #include "src/io/error_trap.h"
 #include "src/io/fault.h"
 #include "src/io/samples.h"
+#include "src/rules.h"
+#include "src/views.h"
 
 namespace haliflow::io {
 namespace {
@@ -132,11 +134,9 @@ Image read_png(InputFile& file) {
 }
 
 void write_png(StagedFile& file, const ImageView& image) {
-  if (image.type() == SampleType::f32 || image.channels() == Channels::uv) {
-    throw Fault("the image is " + std::string(to_string(image.type())) + " " +
-                std::string(to_string(image.channels())) +
-                ", but PNG holds u8 or u16, grey or colour");
-  }
+  require(image.type() != SampleType::f32 && image.channels() != Channels::uv, "the image",
+          to_string(image.format()), "PNG holds u8 or u16, grey or colour");
+  check_view(image, "the image");
   // A copy gathers any strides and location, and costs little beside the compression.
   const Image rows(image, Location::host());
   const int channels = channel_count(rows.channels());
