@@ -1,0 +1,17 @@
+add_executable(haliflow-bench cases.cpp inputs.cpp main.cpp measure.cpp report.cpp)
+target_link_libraries(haliflow-bench PRIVATE haliflow_program haliflow_scenes)
+
+if(HALIFLOW_WITH_OPENCV)
+  # Debian's libopencv-contrib-dev has the headers and libraries, but no CMake package.
+  find_path(OPENCV_INCLUDE_DIR opencv2/optflow.hpp PATH_SUFFIXES opencv4)
+  find_library(OPENCV_CORE opencv_core)
+  find_library(OPENCV_OPTFLOW opencv_optflow)
+endif()
+if(HALIFLOW_WITH_OPENCV AND OPENCV_INCLUDE_DIR AND OPENCV_CORE AND OPENCV_OPTFLOW)
+  target_sources(haliflow-bench PRIVATE opencv_peer.cpp)
+  target_include_directories(haliflow-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
+  target_link_libraries(haliflow-bench PRIVATE ${OPENCV_CORE} ${OPENCV_OPTFLOW})
+  target_compile_definitions(haliflow-bench PRIVATE HALIFLOW_HAS_OPENCV=1)
+else()
+  target_compile_definitions(haliflow-bench PRIVATE HALIFLOW_HAS_OPENCV=0)
+endif()

@@ -1,0 +1,57 @@
+#include "generators/vocabulary.h"
+#include "schedules/kernel.h"
+#include "schedules/per_pixel.h"
+
+namespace haliflow {
+
+/// Turns a caller's image into one plane of grey, with white at 255.
+class Ingest : public Kernel<Ingest> {
+ public:
+  /// Red, green and blue, which for a grey image are 0 apart.
+  Input<Buffer<void, 3>> image{"image"};
+  /// What wide samples are multiplied by: `stated_gain`, or `found_gain` if that is 0.
+  Input<float> stated_gain{"stated_gain"};
+  Input<Buffer<float, 0>> found_gain{"found_gain"};
+  Output<Buffer<float, 3>> grey{"grey"};
+
+  void generate() {
+    const Expr column = min(x, image.width() - 1);
+    const auto sample = [&](int channel) { return image(column, y, channel); };
+    if (image.type().bits() == 8) {
+      const auto wide = [&](int channel) { return cast<int32_t>(sample(channel)); };
+      grey(x, y, c) = cast<float>(
+          (kRed * wide(0) + kGreen * wide(1) + kBlue * wide(2) + kWeightSum / 2) / kWeightSum);
+    } else {
+      // In this form, equal channels give their own value exactly.
+      const Expr green = level(sample(1));
+      grey(x, y, c) = green + (level(sample(0)) - green) * (float{kRed} / kWeightSum) +
+                      (level(sample(2)) - green) * (float{kBlue} / kWeightSum);
+    }
+
+    is_strided(image);
+    are_planes({grey});
+    apply_schedule(PerPixel{.output = grey, .channels = 1});
+  }
+
+ private:
+  static constexpr int kRed = 9798;
+  static constexpr int kGreen = 19235;
+  static constexpr int kBlue = 3735;
+  static constexpr int kWeightSum = kRed + kGreen + kBlue;
+  /// Hot pixels stop here, so that they cannot outweigh a scene on the pyramid's small levels.
+  static constexpr float kBrightest = 4 * 255.0F;
+
+  Expr level(const Expr& sample) {
+    Expr value = cast<float>(sample);
+    if (sample.type().is_float()) {
+      const Expr bits = Halide::reinterpret<int32_t>(sample);
+      value = Halide::reinterpret<float>(select(magnitude_bits(sample) < kInfinityBits, bits, 0));
+    }
+    const Expr gain = select(stated_gain > 0, stated_gain, found_gain());
+    return clamp(value * gain, -kBrightest, kBrightest);
+  }
+};
+
+}  // namespace haliflow
+
+HALIDE_REGISTER_GENERATOR(haliflow::Ingest, kernel)

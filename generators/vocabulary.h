@@ -1,0 +1,83 @@
+// The few words that all generators share.
+#pragma once
+
+#include <Halide.h>
+
+#include <vector>
+
+#include "runtime/padding.h"
+
+namespace haliflow {
+
+using Halide::Buffer;
+using Halide::Expr;
+using Halide::Func;
+using Halide::RDom;
+using Halide::Tuple;
+using Halide::Var;
+
+/// Column, row, and plane or channel.
+inline const Var x("x");
+inline const Var y("y");
+inline const Var c("c");
+
+/// States the layout of runtime::Planes, whose width is the pitch. The buffers have one size, so
+/// that a kernel computes one index for them all. Halide itself ties the sizes of a Tuple's
+/// elements to the first's, so the others go in `later_elements`.
+inline void are_planes(const std::vector<Halide::OutputImageParam>& buffers,
+                       const std::vector<Halide::OutputImageParam>& later_elements = {}) {
+  using runtime::kRowAlignment;
+  const Expr pitch = buffers[0].dim(0).extent() / kRowAlignment * kRowAlignment;
+  const Expr height = buffers[0].dim(1).extent();
+  const Expr plane_stride = buffers[0].dim(2).stride() / kRowAlignment * kRowAlignment;
+  for (Halide::OutputImageParam buffer : buffers) {
+    buffer.dim(0).set_bounds(0, pitch).dim(1).set_bounds(0, height).dim(2).set_min(0);
+  }
+  for (const auto* group : {&buffers, &later_elements}) {
+    for (Halide::OutputImageParam buffer : *group) {
+      buffer.set_host_alignment(kRowAlignment * sizeof(float));
+      buffer.dim(1).set_stride(pitch).dim(2).set_stride(plane_stride);
+    }
+  }
+}
+
+/// States the layout of a caller's image: any strides.
+inline void is_strided(Halide::OutputImageParam buffer) {
+  buffer.dim(0).set_min(0).set_stride(Expr());
+  buffer.dim(1).set_min(0);
+  buffer.dim(2).set_min(0);
+}
+
+/// `planes` with its edge pixels repeated outside the image.
+inline Func clamped(const Halide::ImageParam& planes, const Expr& width) {
+  Func result(planes.name() + "_clamped");
+  result(x, y, c) = planes(clamp(x, 0, width - 1), clamp(y, 0, planes.height() - 1), c);
+  return result;
+}
+
+/// Reads (x, y) of a plane, or junk if that is outside it. Unlike a clamp this keeps vector loads
+/// whole, and the workspace has room for it.
+inline Expr overread(const Halide::ImageParam& planes, const Expr& plane) {
+  return planes(unsafe_promise_clamped(x, 0, planes.width() - 1), clamp(y, 0, planes.height() - 1),
+                plane);
+}
+
+/// The bits of |value|, which order as magnitudes do, with infinity and NaN above all the rest.
+/// Halide assumes that floats are finite, so only their bits can tell.
+inline Expr magnitude_bits(const Expr& value) {
+  return Halide::reinterpret<int32_t>(value) & 0x7fffffff;
+}
+
+inline constexpr int kInfinityBits = 0x7f800000;
+
+/// The sum of term(0) ... term(count - 1), written out.
+template <typename Term>
+Expr sum_of(int count, const Term& term) {
+  Expr total = term(0);
+  for (int i = 1; i < count; ++i) {
+    total += term(i);
+  }
+  return total;
+}
+
+}  // namespace haliflow

@@ -1,0 +1,19 @@
+add_library(haliflow_runtime_headers INTERFACE)
+target_link_libraries(haliflow_runtime_headers INTERFACE haliflow_settings Halide::Runtime)
+target_include_directories(haliflow_runtime_headers SYSTEM INTERFACE ${CUDA_INCLUDE_DIR})
+
+add_library(haliflow_halide_hooks OBJECT halide_hooks.cpp)
+target_link_libraries(haliflow_halide_hooks PRIVATE haliflow_runtime_headers)
+
+add_library(
+  haliflow_runtime OBJECT
+  cpu/cpu_backend.cpp
+  cpu/thread_pool.cpp
+  cuda/cuda_backend.cpp
+  cuda/cuda_queue.cpp
+  cuda/driver.cpp
+  cuda/graph.cpp
+  cuda/tile_shape.cpp
+  queue.cpp
+  workspace.cpp)
+target_link_libraries(haliflow_runtime PRIVATE haliflow_runtime_headers)

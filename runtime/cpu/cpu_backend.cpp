@@ -1,0 +1,104 @@
+#include <sched.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+
+#include "haliflow/error.h"
+#include "runtime/backend.h"
+#include "runtime/cpu/float_mode.h"
+#include "runtime/cpu/thread_pool.h"
+#include "runtime/queue.h"
+
+namespace haliflow::runtime {
+namespace {
+
+/// Does each piece of work at once.
+class CpuQueue final : public Queue {
+ public:
+  CpuQueue(Backend& backend, ThreadPool& pool) : Queue(backend), pool_(pool) {}
+
+  void run(const Stream& stream, const Work& work) override {
+    const KernelFloatMode float_mode;
+    prepare(stream);
+    work();
+  }
+
+  void zero(void* data, std::size_t bytes) override { std::memset(data, 0, bytes); }
+
+  Planes replay(const GraphKey& /*key*/, const std::function<Planes()>& work) override {
+    return work();
+  }
+
+  void release_memory_users() noexcept override {}
+
+ private:
+  int parallel_for(halide_task_t task, int first, int count,
+                   std::uint8_t* closure) noexcept override {
+    std::atomic<int> status = 0;
+    const auto run_task = [&](int index) {
+      if (const int result = task(as_host(), first + index, closure)) {
+        status = result;
+      }
+    };
+    try {
+      pool_.for_each(count, std::cref(run_task));
+    } catch (...) {
+      defer_exception();
+      return halide_error_code_generic_error;
+    }
+    return status;
+  }
+
+  ThreadPool& pool_;
+};
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(int threads) : pool_(threads) {}
+
+  Location location() const override { return Location::host(); }
+
+  std::string description() const override {
+    return "x86-64, " + std::to_string(pool_.threads()) +
+           (pool_.threads() == 1 ? " thread" : " threads");
+  }
+
+  std::shared_ptr<void> allocate(std::size_t bytes) override {
+    void* memory = nullptr;
+    if (posix_memalign(&memory, kRowAlignment * sizeof(float), bytes) != 0) {
+      throw OutOfMemory(out_of_memory_message(bytes, location()));
+    }
+    return {memory, std::free};
+  }
+
+  void check_address(const void* /*address*/, std::string_view /*name*/) override {}
+
+  void enqueue_copy(const RowCopy& copy, const Stream& /*stream*/) override {
+    for (std::size_t row = 0; row < copy.rows; ++row) {
+      std::memmove(static_cast<std::byte*>(copy.to) + row * copy.to_pitch,
+                   static_cast<const std::byte*>(copy.from) + row * copy.from_pitch,
+                   copy.row_bytes);
+    }
+  }
+
+  std::shared_ptr<void> make_stream() override { return nullptr; }
+  void synchronize(const Stream& /*stream*/) override {}
+  std::unique_ptr<Queue> make_queue() override { return std::make_unique<CpuQueue>(*this, pool_); }
+
+ private:
+  ThreadPool pool_;
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_cpu_backend(int threads) {
+  return std::make_shared<CpuBackend>(threads);
+}
+
+int available_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
+}
+
+}  // namespace haliflow::runtime

@@ -1,0 +1,150 @@
+#include "runtime/cuda/cuda_backend.h"
+
+#include <array>
+#include <string>
+
+#include "haliflow/error.h"
+#include "runtime/cuda/cuda_queue.h"
+
+namespace haliflow::runtime {
+
+CudaBackend::CudaBackend(int index) : index_(index) {
+  check(driver().cuDeviceGet(&device_, index), "open " + location().name());
+  if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) < 7) {
+    throw DeviceError(location().name() + " (" + description() +
+                      ") is too old: haliflow needs compute capability 7.0");
+  }
+  multiprocessors_ = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+}
+
+int CudaBackend::attribute(CUdevice_attribute which) const {
+  int value = 0;
+  check(driver().cuDeviceGetAttribute(&value, which, device_), "query the GPU");
+  return value;
+}
+
+std::string CudaBackend::description() const {
+  std::array<char, 256> name{};
+  std::size_t bytes = 0;
+  check(driver().cuDeviceGetName(name.data(), name.size() - 1, device_), "query the GPU");
+  check(driver().cuDeviceTotalMem(&bytes, device_), "query the GPU");
+  return std::string(name.data()) + ", compute capability " +
+         std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) + "." +
+         std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)) + ", " +
+         std::to_string(bytes >> 30) + " GiB";
+}
+
+CUcontext CudaBackend::context() {
+  const std::lock_guard lock(mutex_);
+  if (context_ == nullptr) {
+    check(driver().cuDevicePrimaryCtxRetain(&context_, device_), "open " + location().name());
+  }
+  return context_;
+}
+
+std::shared_ptr<void> CudaBackend::allocate(std::size_t bytes) {
+  const ContextScope scope(context());
+  CUdeviceptr memory = 0;
+  const CUresult result = driver().cuMemAlloc(&memory, bytes);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+    throw OutOfMemory(out_of_memory_message(bytes, location()));
+  }
+  check(result, "allocate GPU memory");
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's addresses are integers
+  return {reinterpret_cast<void*>(memory), [owner = context()](void* address) {
+            const ContextScope release_scope(owner);
+            driver().cuMemFree(device_pointer(address));
+          }};
+}
+
+// A kernel that follows a bad pointer ruins the context for the whole process.
+void CudaBackend::check_address(const void* address, std::string_view name) {
+  const ContextScope scope(context());
+  CUdeviceptr reachable = 0;
+  if (driver().cuPointerGetAttribute(&reachable, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                                     device_pointer(address)) != CUDA_SUCCESS) {
+    throw InvalidArgument(std::string(name) + " is said to be on " + location().name() +
+                          ", but its pointer is not to memory that this GPU can reach");
+  }
+}
+
+void CudaBackend::enqueue_copy(const RowCopy& copy, const Stream& stream) {
+  CUDA_MEMCPY2D request{};
+  request.srcMemoryType = CU_MEMORYTYPE_UNIFIED;
+  request.srcDevice = device_pointer(copy.from);
+  request.srcPitch = copy.from_pitch;
+  request.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
+  request.dstDevice = device_pointer(copy.to);
+  request.dstPitch = copy.to_pitch;
+  request.WidthInBytes = copy.row_bytes;
+  request.Height = copy.rows;
+  const ContextScope scope(context());
+  check(driver().cuMemcpy2DAsync(&request, cuda_stream(stream)), "copy to or from the GPU");
+}
+
+std::shared_ptr<void> CudaBackend::make_stream() {
+  const ContextScope scope(context());
+  CUstream stream = nullptr;
+  check(driver().cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "create a stream");
+  return {stream, driver().cuStreamDestroy};
+}
+
+void CudaBackend::synchronize(const Stream& stream) {
+  const ContextScope scope(context());
+  check(driver().cuStreamSynchronize(cuda_stream(stream)), "finish the GPU's work");
+}
+
+std::unique_ptr<Queue> CudaBackend::make_queue() {
+  return std::make_unique<CudaQueue>(*this);
+}
+
+CUfunction CudaBackend::function(const GpuLaunch& launch, int max_registers) {
+  const std::lock_guard lock(mutex_);
+  CUfunction& function = functions_[{launch.ptx, launch.entry}];
+  if (function != nullptr) {
+    return function;
+  }
+  CUmodule& module = modules_[launch.ptx];
+  if (module == nullptr) {
+    CUjit_option option = CU_JIT_MAX_REGISTERS;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in place of pointers
+    void* value = reinterpret_cast<void*>(static_cast<std::uintptr_t>(max_registers));
+    check(driver().cuModuleLoadDataEx(&module, launch.ptx, max_registers > 0 ? 1 : 0, &option,
+                                      &value),
+          "compile a kernel");
+  }
+  check(driver().cuModuleGetFunction(&function, module, launch.entry), "find a kernel");
+  check(
+      driver().cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)),
+      "allow a kernel all shared memory");
+  return function;
+}
+
+int cuda_device_count() {
+  int count = 0;
+  check(driver().cuDeviceGetCount(&count), "count the GPUs");
+  return count;
+}
+
+std::shared_ptr<Backend> cuda_backend(int index) {
+  const int count = cuda_device_count();
+  if (index < 0 || index >= count) {
+    throw DeviceError("there is no device cuda:" + std::to_string(index) + ": this machine has " +
+                      std::to_string(count) + (count == 1 ? " GPU" : " GPUs"));
+  }
+  struct Registry {
+    std::mutex mutex;
+    std::map<int, std::shared_ptr<Backend>> backends;
+  };
+  // Never destroyed, since an application's static objects may use it while the process exits.
+  static auto& registry = *new Registry;
+  const std::lock_guard lock(registry.mutex);
+  std::shared_ptr<Backend>& backend = registry.backends[index];
+  if (!backend) {
+    backend = std::make_shared<CudaBackend>(index);
+  }
+  return backend;
+}
+
+}  // namespace haliflow::runtime

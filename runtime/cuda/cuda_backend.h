@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "runtime/backend.h"
+#include "runtime/cuda/driver.h"
+#include "runtime/kernel_host.h"
+
+namespace haliflow::runtime {
+
+/// One GPU's primary context and the kernels loaded into it. Both are costly to make, so there is
+/// one of these for each GPU, and it lasts until the process ends.
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int index);
+
+  Location location() const override { return Location::cuda(index_); }
+  std::string description() const override;
+  std::shared_ptr<void> allocate(std::size_t bytes) override;
+  void check_address(const void* address, std::string_view name) override;
+  void enqueue_copy(const RowCopy& copy, const Stream& stream) override;
+  std::shared_ptr<void> make_stream() override;
+  void synchronize(const Stream& stream) override;
+  std::unique_ptr<Queue> make_queue() override;
+
+  /// Made on first use, so that listing the devices takes no memory on them.
+  CUcontext context();
+  int multiprocessors() const { return multiprocessors_; }
+  /// Compiles the launch's PTX on first use. The context must be current.
+  CUfunction function(const GpuLaunch& launch, int max_registers);
+
+ private:
+  int attribute(CUdevice_attribute which) const;
+
+  int index_;
+  CUdevice device_ = 0;
+  int multiprocessors_ = 0;
+  std::mutex mutex_;
+  CUcontext context_ = nullptr;
+  /// By the addresses of the PTX and of the entry's name, which are constants of the program.
+  std::map<const char*, CUmodule> modules_;
+  std::map<std::pair<const char*, const char*>, CUfunction> functions_;
+};
+
+inline CUstream cuda_stream(const Stream& stream) {
+  return static_cast<CUstream>(stream.handle());
+}
+
+}  // namespace haliflow::runtime

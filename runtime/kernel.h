@@ -1,0 +1,32 @@
+// A generated pipeline, as the launch layer sees it. The build defines one for each add_kernel.
+#pragma once
+
+namespace haliflow::runtime {
+
+/// The values from schedules/tuning.cmake that matter outside the schedule.
+struct KernelTraits {
+  /// The most steps of a recurrence that one launch takes.
+  int fused_steps = 1;
+  /// The cap on a GPU thread's registers; 0 leaves it to the compiler.
+  int max_registers = 0;
+};
+
+template <typename Function>
+struct Variant {
+  Function* run;
+  KernelTraits traits;
+};
+
+template <typename Function>
+Variant(Function*, KernelTraits) -> Variant<Function>;
+
+template <typename Function>
+struct Kernel {
+  Variant<Function> cpu;
+  Variant<Function> cuda;
+};
+
+template <typename Function>
+Kernel(Variant<Function>, Variant<Function>) -> Kernel<Function>;
+
+}  // namespace haliflow::runtime

@@ -1,0 +1,125 @@
+// The launch layer: one solver's way to its device.
+#pragma once
+
+#include <HalideRuntime.h>
+
+#include <array>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <type_traits>
+
+#include "runtime/array.h"
+#include "runtime/backend.h"
+#include "runtime/kernel.h"
+#include "runtime/kernel_host.h"
+#include "runtime/planes.h"
+
+namespace haliflow::runtime {
+
+/// The state of `Queue::repeat`, in device memory. It is all zero outside a loop.
+struct LoopState {
+  /// The steps of the trips before this one.
+  std::int64_t steps_done = 0;
+  /// Zero at the start of each trip, for its kernels to add to. The last one decides.
+  std::array<std::int64_t, 2> residuals = {};
+};
+
+/// A loop ends after the trip that leaves at most `stop_residual`, or that reaches `max_steps`.
+struct Loop {
+  std::int64_t stop_residual = 0;
+  std::int64_t steps_per_trip = 0;
+  std::int64_t max_steps = 0;
+};
+
+/// What tells one sequence of launches of a queue from another.
+struct GraphKey {
+  Size size;
+  int variant = 0;
+
+  bool operator==(const GraphKey&) const = default;
+};
+
+class Queue : private KernelHost {
+ public:
+  using Work = std::function<void()>;
+
+  explicit Queue(Backend& backend);
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+  virtual ~Queue() = default;
+
+  /// Calls `work`, whose launches go to `stream`, after all that this queue launched before.
+  /// The calls below are valid only inside it.
+  virtual void run(const Stream& stream, const Work& work) = 0;
+
+  /// Takes the generator's inputs, then its outputs; buffers as Array or Planes.
+  template <typename Function, typename... Arguments>
+  void launch(const Kernel<Function>& kernel, const Arguments&... arguments) {
+    const Variant<Function>& chosen = variant(kernel);
+    max_registers_ = chosen.traits.max_registers;
+    finish_launch(chosen.run(static_cast<KernelHost*>(this), pass(arguments)...));
+  }
+
+  template <typename Function>
+  const Variant<Function>& variant(const Kernel<Function>& kernel) const {
+    return on_host_ ? kernel.cpu : kernel.cuda;
+  }
+
+  /// `bytes` is a multiple of 4.
+  virtual void zero(void* data, std::size_t bytes) = 0;
+
+  /// Runs `trip` until the loop ends. Inside `replay` on a GPU, the device decides when that is.
+  virtual void repeat(const Loop& loop, const Work& trip);
+  const LoopState* loop_state() const { return static_cast<LoopState*>(loop_state_.get()); }
+
+  /// Has the effect of `work` and returns its result, but may replay an earlier call with this key.
+  /// So `work` must launch the same kernels on the same memory each time.
+  virtual Planes replay(const GraphKey& key, const std::function<Planes()>& work) = 0;
+
+  /// Waits for all launches and forgets all replays, so that their memory can go. Valid anywhere.
+  virtual void release_memory_users() noexcept = 0;
+
+ protected:
+  /// Makes the device's LoopState on first use.
+  void prepare(const Stream& stream);
+  const Stream& stream() const { return *stream_; }
+  int max_registers() const { return max_registers_; }
+  KernelHost* as_host() { return this; }
+  /// Keeps the exception in flight, for `launch` to throw once generated code has returned.
+  void defer_exception() noexcept { failure_ = std::current_exception(); }
+
+ private:
+  class Descriptor {
+   public:
+    Descriptor(const Array& array, bool on_host);
+    Descriptor(const Descriptor&) = delete;
+    operator halide_buffer_t*() { return &buffer_; }
+
+   private:
+    halide_buffer_t buffer_{};
+    std::array<halide_dimension_t, 3> axes_;
+  };
+
+  template <typename Argument>
+  auto pass(const Argument& argument) const {
+    if constexpr (std::is_arithmetic_v<Argument>) {
+      return argument;
+    } else {
+      return Descriptor(argument, on_host_);
+    }
+  }
+
+  void report_error(const char* message) noexcept override;
+  void finish_launch(int status);
+
+  Backend& backend_;
+  bool on_host_;
+  std::shared_ptr<void> loop_state_;
+  const Stream* stream_ = nullptr;
+  int max_registers_ = 0;
+  std::exception_ptr failure_;
+};
+
+}  // namespace haliflow::runtime

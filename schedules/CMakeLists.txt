@@ -1,0 +1,15 @@
+add_library(
+  haliflow_schedules STATIC
+  gpu_loads.cpp
+  gpu_math.cpp
+  per_pixel.cpp
+  recurrence/block_sum.cpp
+  recurrence/cpu.cpp
+  recurrence/gpu.cpp
+  recurrence/patch_step.cpp
+  recurrence/resident_loop.cpp
+  schedule.cpp)
+target_link_libraries(haliflow_schedules PUBLIC Halide::Halide haliflow_settings)
+# Generators run for moments, so their own compile time counts for more than their speed.
+target_compile_options(haliflow_schedules PUBLIC -O0)
+target_precompile_headers(haliflow_schedules PRIVATE <Halide.h>)

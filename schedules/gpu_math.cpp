@@ -1,0 +1,57 @@
+#include "schedules/gpu_math.h"
+
+#include "schedules/ir.h"
+
+namespace haliflow {
+namespace {
+
+using Halide::Expr;
+
+class SingleInstructions : public ir::IRMutator {
+  using IRMutator::visit;
+
+  bool applies_to(const Halide::Type& type) const {
+    return on_gpu_ && type.element_of() == Halide::Float(32);
+  }
+
+  Expr instruction(const char* name, const std::vector<Expr>& arguments) {
+    return ir::Call::make(arguments[0].type(), name, mutate(arguments), ir::Call::PureExtern);
+  }
+
+  template <typename Node>
+  Expr extremum(const Node* node, const char* name) {
+    return applies_to(node->type) ? instruction(name, {node->a, node->b}) : IRMutator::visit(node);
+  }
+
+  Expr visit(const ir::Min* node) override { return extremum(node, "llvm.minnum.f32"); }
+  Expr visit(const ir::Max* node) override { return extremum(node, "llvm.maxnum.f32"); }
+
+  ir::Stmt visit(const ir::For* loop) override {
+    const ir::ScopedValue<bool> scope(on_gpu_, on_gpu_ || ir::is_gpu(loop->for_type));
+    return IRMutator::visit(loop);
+  }
+
+  Expr visit(const ir::Call* call) override {
+    if (on_gpu_ && call->name == "sqrt_f32") {
+      return instruction("llvm.nvvm.sqrt.approx.ftz.f", call->args);
+    }
+    return IRMutator::visit(call);
+  }
+
+  Expr visit(const ir::Div* quotient) override {
+    if (applies_to(quotient->type)) {
+      return mutate(quotient->a) * instruction("llvm.nvvm.rcp.approx.ftz.f", {quotient->b});
+    }
+    return IRMutator::visit(quotient);
+  }
+
+  bool on_gpu_ = false;
+};
+
+}  // namespace
+
+void use_single_instruction_math(Schedule& schedule) {
+  schedule.add_pass([](const ir::Stmt& pipeline) { return SingleInstructions().mutate(pipeline); });
+}
+
+}  // namespace haliflow

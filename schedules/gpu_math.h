@@ -1,0 +1,12 @@
+#pragma once
+
+#include "schedules/schedule.h"
+
+namespace haliflow {
+
+/// Gives each float square root, reciprocal, minimum and maximum on the GPU one instruction; the
+/// first two are then good to 2 ulp. Halide asks for correct rounding, which is a subroutine, even
+/// in `fast_inverse`, and makes a minimum from a comparison and a select.
+void use_single_instruction_math(Schedule& schedule);
+
+}  // namespace haliflow

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "generators/vocabulary.h"
+#include "schedules/schedule.h"
+
+namespace haliflow {
+
+struct MagnitudeCounts {
+  Func row_counts;
+  Func counts;
+  RDom pixel;
+  /// Over the bins and rows of `row_counts`.
+  RDom entry;
+};
+
+/// A block counts a few rows in shared memory, so that the atomics on `counts` are few.
+inline void schedule_gpu(MagnitudeCounts& stages, Schedule& /*schedule*/) {
+  const Halide::RVar block("block");
+  const Halide::RVar row("row");
+  const Halide::RVar thread("thread");
+  const Halide::RVar pass("pass");
+  constexpr int kRows = 4;
+  stages.counts.update()
+      .atomic()
+      .split(stages.entry.y, block, row, kRows, Halide::TailStrategy::GuardWithIf)
+      .reorder(row, stages.entry.x, block)
+      .gpu_blocks(block)
+      .gpu_threads(stages.entry.x);
+  stages.row_counts.compute_at(stages.counts, block)
+      .store_in(Halide::MemoryType::GPUShared)
+      .bound_storage(y, kRows)
+      .reorder(y, c)
+      .gpu_threads(c);
+  stages.row_counts.update()
+      .atomic()
+      .split(stages.pixel.x, pass, thread, 256, Halide::TailStrategy::GuardWithIf)
+      .reorder(pass, y, thread)
+      .gpu_threads(thread);
+}
+
+inline void schedule_cpu(MagnitudeCounts& stages, Schedule& schedule) {
+  stages.row_counts.compute_root().parallel(y, 32, Halide::TailStrategy::GuardWithIf);
+  stages.row_counts.vectorize(c, schedule.lanes());
+  stages.row_counts.update().parallel(y, 8, Halide::TailStrategy::GuardWithIf);
+  stages.counts.update().allow_race_conditions().vectorize(stages.entry.x, schedule.lanes());
+}
+
+}  // namespace haliflow

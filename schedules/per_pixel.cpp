@@ -1,0 +1,62 @@
+#include "schedules/per_pixel.h"
+
+namespace haliflow {
+namespace {
+
+using Halide::MemoryType;
+using Halide::TailStrategy;
+
+// Smaller tasks take less time than waking a thread.
+constexpr int kPixelsPerTask = 8192;
+
+void unroll_channels(PerPixel& stages) {
+  if (stages.channels > 0) {
+    stages.output.bound(c, 0, stages.channels).unroll(c);
+  }
+}
+
+}  // namespace
+
+void spread_over_gpu(Func output, int rows) {
+  const Var block_x("block_x");
+  const Var block_y("block_y");
+  const Var row("row");
+  output.split(x, block_x, x, 32, TailStrategy::GuardWithIf)
+      .split(y, block_y, y, 8 * rows, TailStrategy::GuardWithIf)
+      .split(y, y, row, rows)
+      .reorder(row, c, x, y, block_x, block_y)
+      .unroll(row)
+      .gpu_blocks(block_x, block_y)
+      .gpu_threads(x, y)
+      .never_partition_all();
+}
+
+void spread_over_cpu(Func output) {
+  const Var task("task");
+  const Expr rows = max(1, kPixelsPerTask / max(1, output.output_buffer().width()));
+  output.split(y, task, y, rows, TailStrategy::GuardWithIf).parallel(task);
+}
+
+void schedule_gpu(PerPixel& stages, Schedule& /*schedule*/) {
+  spread_over_gpu(stages.output);
+  unroll_channels(stages);
+  for (Func& shared : stages.shared) {
+    shared.compute_at(stages.output, x);
+  }
+}
+
+void schedule_cpu(PerPixel& stages, Schedule& schedule) {
+  const Var lane("lane");
+  const auto tail = stages.padded ? TailStrategy::RoundUp : TailStrategy::GuardWithIf;
+  stages.output.split(x, x, lane, schedule.lanes(), tail).reorder(lane, c, x, y).vectorize(lane);
+  spread_over_cpu(stages.output);
+  unroll_channels(stages);
+  for (Func& shared : stages.shared) {
+    shared.compute_at(stages.output, x).store_in(MemoryType::Register).vectorize(x);
+  }
+  if (stages.is_dense.defined()) {
+    stages.output.specialize(stages.is_dense);
+  }
+}
+
+}  // namespace haliflow

@@ -1,0 +1,115 @@
+#include "haliflow/image.h"
+
+#include <array>
+#include <cstdlib>
+#include <limits>
+#include <utility>
+
+#include "haliflow/error.h"
+#include "runtime/backend.h"
+#include "src/rules.h"
+#include "src/views.h"
+
+namespace haliflow {
+namespace {
+
+struct Named {
+  std::string_view name;
+  int count;
+};
+
+constexpr std::array<Named, 3> kSampleTypes = {{{"u8", 1}, {"u16", 2}, {"f32", 4}}};
+constexpr std::array<Named, 6> kChannels = {
+    {{"grey", 1}, {"rgb", 3}, {"bgr", 3}, {"rgba", 4}, {"bgra", 4}, {"uv", 2}}};
+
+std::string size_text(std::int64_t width, std::int64_t height) {
+  return std::to_string(width) + "x" + std::to_string(height);
+}
+
+std::shared_ptr<void> allocate(const ImageFormat& format, Location location) {
+  check_size(format.width, format.height);
+  return device_at(location).backend().allocate(Strides::interleaved(format).row * format.height);
+}
+
+}  // namespace
+
+int byte_count(SampleType type) {
+  return kSampleTypes.at(static_cast<int>(type)).count;
+}
+int channel_count(Channels channels) {
+  return kChannels.at(static_cast<int>(channels)).count;
+}
+std::string_view to_string(SampleType type) {
+  return kSampleTypes.at(static_cast<int>(type)).name;
+}
+std::string_view to_string(Channels channels) {
+  return kChannels.at(static_cast<int>(channels)).name;
+}
+
+std::string to_string(const ImageFormat& format) {
+  return size_text(format.width, format.height) + " " + std::string(to_string(format.type)) + " " +
+         std::string(to_string(format.channels));
+}
+
+void check_size(std::int64_t width, std::int64_t height) {
+  const auto fits = [](std::int64_t side) { return side >= 1 && side <= kMaxSide; };
+  if (!fits(width) || !fits(height) || width * height > kMaxPixels) {
+    require(false, "the image's size", size_text(width, height),
+            "must have sides from 1 to 32768 and at most 128 megapixels");
+  }
+}
+
+void check_view(const ImageView& view, std::string_view name) {
+  check_size(view.width(), view.height());
+  require(view.data() != nullptr, name, "null", "must point to pixels");
+  const std::ptrdiff_t sample = byte_count(view.type());
+  const auto [row, pixel, channel] = view.strides();
+  const auto offsets = static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(view.data()));
+  require((offsets | row | pixel | channel) % sample == 0, name, to_string(view.type()),
+          "its address and strides are not all multiples of a sample's size");
+
+  const auto length = [](std::ptrdiff_t stride, int extent) {
+    return std::abs(static_cast<double>(stride)) * extent;
+  };
+  const double span = length(row, view.height()) + length(pixel, view.width()) +
+                      length(channel, channel_count(view.channels()));
+  require(span / sample <= std::numeric_limits<int>::max(), name, "strided too widely",
+          "must span fewer than 2^31 samples");
+}
+
+void detail::check_crop(const ImageFormat& format, int x, int y, int width, int height) {
+  if (x < 0 || y < 0 || width < 1 || height < 1 || width > format.width - x ||
+      height > format.height - y) {
+    require(false, "the crop",
+            size_text(width, height) + " at " + std::to_string(x) + "," + std::to_string(y),
+            "must lie inside " + size_text(format.width, format.height));
+  }
+}
+
+Strides Strides::interleaved(const ImageFormat& format, std::ptrdiff_t pitch) {
+  const std::ptrdiff_t sample = byte_count(format.type);
+  const std::ptrdiff_t pixel = sample * channel_count(format.channels);
+  return {pitch != 0 ? pitch : pixel * format.width, pixel, sample};
+}
+
+Strides Strides::planar(const ImageFormat& format, std::ptrdiff_t pitch) {
+  const std::ptrdiff_t sample = byte_count(format.type);
+  const std::ptrdiff_t row = pitch != 0 ? pitch : sample * format.width;
+  return {row, sample, row * format.height};
+}
+
+Device device_at(Location location) {
+  return location.is_host() ? Device::cpu(1) : Device::cuda(location.cuda_index());
+}
+
+Image::Image(const ImageFormat& format, Location location)
+    : Image(allocate(format, location), format, location) {}
+
+Image::Image(const ImageView& source, Location location) : Image(source.format(), location) {
+  copy(source, *this);
+}
+
+Image::Image(std::shared_ptr<void> memory, const ImageFormat& format, Location location)
+    : MutableImageView(memory.get(), format, location), memory_(std::move(memory)) {}
+
+}  // namespace haliflow

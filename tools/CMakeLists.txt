@@ -1,0 +1,17 @@
+find_package(CLI11 2.1 REQUIRED)
+
+add_library(haliflow_program STATIC command/program.cpp)
+target_link_libraries(haliflow_program PUBLIC haliflow haliflow_settings CLI11::CLI11)
+target_compile_definitions(haliflow_program PRIVATE HALIFLOW_VERSION="${PROJECT_VERSION}")
+# Parsing flags needs no speed, and CLI11 is slow to optimise.
+target_compile_options(haliflow_program PUBLIC -O1)
+
+add_executable(haliflow_command command/flow.cpp command/main.cpp command/tvl1_flags.cpp)
+set_target_properties(haliflow_command PROPERTIES OUTPUT_NAME haliflow)
+target_link_libraries(haliflow_command PRIVATE haliflow_program)
+
+add_library(haliflow_scenes STATIC scenes/scene.cpp)
+target_link_libraries(haliflow_scenes PUBLIC haliflow haliflow_settings)
+
+add_executable(haliflow-scene scenes/main.cpp)
+target_link_libraries(haliflow-scene PRIVATE haliflow_scenes)

@@ -1,0 +1,44 @@
+// Generated image pairs with known motion, for the tests, the benchmark and the demonstration.
+#pragma once
+
+#include <cstdint>
+
+#include "haliflow/image.h"
+
+namespace haliflow::scenes {
+
+/// A turn and a zoom about a layer's centre, then a shift.
+struct Motion {
+  double shift_x = 0;
+  double shift_y = 0;
+  double radians = 0;
+  double zoom = 1;
+};
+
+/// A textured background, with a textured disc in front of its middle.
+struct Scene {
+  int width = 0;
+  int height = 0;
+  Motion background = {};
+  Motion disc = {};
+  /// As a share of the shorter side; 0 leaves the disc out.
+  double disc_radius = 0;
+  /// Added to every pixel of the second image.
+  double brightening = 0;
+  std::uint32_t seed = 1;
+};
+
+/// A scene that moves by a few pixels for every 100 of its height.
+Scene typical_scene(int width, int height);
+
+struct Pair {
+  /// 8-bit grey.
+  Image first;
+  Image second;
+  /// Exact, also where a pixel becomes hidden.
+  Image truth;
+};
+
+Pair render(const Scene& scene);
+
+}  // namespace haliflow::scenes
