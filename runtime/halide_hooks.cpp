@@ -53,6 +53,12 @@ const halide_device_interface_t* halide_cuda_device_interface() {
   return nullptr;
 }
 
+int halide_device_malloc(void* user_context, halide_buffer_t* /*buf*/,
+                         const halide_device_interface_t* /*device_interface*/) {
+  halide_error(user_context, "its schedule keeps a Func in device memory");
+  return halide_error_code_device_malloc_failed;
+}
+
 int halide_copy_to_device(void* /*user_context*/, halide_buffer_t* /*buf*/,
                           const halide_device_interface_t* /*device_interface*/) {
   return 0;

@@ -57,6 +57,11 @@ inline Stmt serial_loop(const std::string& name, const Expr& extent, const Stmt&
                    Halide::DeviceAPI::None, body);
 }
 
+inline Stmt rebuilt(const For& loop, const Expr& extent, const Stmt& body) {
+  return For::make(loop.name, loop.min, extent, loop.for_type, loop.partition_policy,
+                   loop.device_api, body);
+}
+
 inline Stmt barrier() {
   return Evaluate::make(Call::make(Halide::Int(32), Call::gpu_thread_barrier,
                                    {CodeGen_GPU_Dev::MemoryFenceType::Shared}, Call::Intrinsic));

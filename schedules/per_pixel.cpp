@@ -17,17 +17,11 @@ void unroll_channels(PerPixel& stages) {
 
 }  // namespace
 
-void spread_over_gpu(Func output, int rows) {
+void spread_over_gpu(Func output) {
   const Var block_x("block_x");
   const Var block_y("block_y");
-  const Var row("row");
-  output.split(x, block_x, x, 32, TailStrategy::GuardWithIf)
-      .split(y, block_y, y, 8 * rows, TailStrategy::GuardWithIf)
-      .split(y, y, row, rows)
-      .reorder(row, c, x, y, block_x, block_y)
-      .unroll(row)
-      .gpu_blocks(block_x, block_y)
-      .gpu_threads(x, y)
+  output.reorder(c, x, y)
+      .gpu_tile(x, y, block_x, block_y, x, y, 32, 8, TailStrategy::GuardWithIf)
       .never_partition_all();
 }
 
@@ -41,7 +35,7 @@ void schedule_gpu(PerPixel& stages, Schedule& /*schedule*/) {
   spread_over_gpu(stages.output);
   unroll_channels(stages);
   for (Func& shared : stages.shared) {
-    shared.compute_at(stages.output, x);
+    shared.compute_at(stages.output, x).store_in(MemoryType::Register);
   }
 }
 

@@ -22,8 +22,8 @@ struct PerPixel {
 void schedule_gpu(PerPixel& stages, Schedule& schedule);
 void schedule_cpu(PerPixel& stages, Schedule& schedule);
 
-/// Gives each GPU thread one column of `rows` pixels, in a loop named `x`.
-void spread_over_gpu(Func output, int rows = 1);
+/// Gives each GPU thread one pixel, in a loop named `x`.
+void spread_over_gpu(Func output);
 /// Splits the rows among the CPU's threads. Within a task, the loop over rows is named `y`.
 void spread_over_cpu(Func output);
 

@@ -20,6 +20,8 @@ inline void schedule_gpu(MagnitudeCounts& stages, Schedule& /*schedule*/) {
   const Halide::RVar thread("thread");
   const Halide::RVar pass("pass");
   constexpr int kRows = 4;
+  // Its pure definition does nothing, but left on the host it would demand a host pointer.
+  stages.counts.gpu_single_thread();
   stages.counts.update()
       .atomic()
       .split(stages.entry.y, block, row, kRows, Halide::TailStrategy::GuardWithIf)

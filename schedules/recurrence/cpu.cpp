@@ -1,6 +1,8 @@
 // On the CPU the steps form a chain that slides down a tile, each a row behind the one before, so
 // that only a few rows of each are alive and they stay in the nearest cache.
 
+#include <bit>
+
 #include "schedules/ir.h"
 #include "schedules/recurrence/recurrence.h"
 
@@ -10,10 +12,12 @@ namespace {
 using Halide::MemoryType;
 using Halide::TailStrategy;
 
+const Var tile_x("tile_x");
+
 /// A call that returns its second argument, and whose first is to be added to the residual.
 constexpr const char* kTally = "haliflow_tally";
 
-/// Sums the tallied values in each task. As a second output of the pipeline, the residual would
+/// Sums the tallied values in each tile. As a second output of the pipeline, the residual would
 /// run the whole chain again.
 class SumTallies : public ir::IRMutator {
  public:
@@ -41,7 +45,7 @@ class SumTallies : public ir::IRMutator {
   }
 
   ir::Stmt visit(const ir::For* loop) override {
-    if (loop->for_type != ir::ForType::Parallel) {
+    if (!ir::ends_with(loop->name, tile_x.name())) {
       return IRMutator::visit(loop);
     }
     const Expr total =
@@ -49,10 +53,7 @@ class SumTallies : public ir::IRMutator {
     const ir::Stmt task =
         ir::Block::make({ir::store("sums", 0, ir::make_zero(sum_type_)), mutate(loop->body),
                          ir::add_atomically(residual_, total)});
-    return ir::For::make(
-        loop->name, loop->min, loop->extent, loop->for_type, loop->partition_policy,
-        loop->device_api,
-        ir::allocate("sums", sum_type_.element_of(), MemoryType::Stack, sum_type_.lanes(), task));
+    return ir::rebuilt(*loop, loop->extent, ir::allocate("sums", sum_type_.element_of(), MemoryType::Stack, sum_type_.lanes(), task));
   }
 
   std::string residual_;
@@ -60,59 +61,91 @@ class SumTallies : public ir::IRMutator {
   Expr tallied_;
 };
 
+/// Ends the last band of rows at the image's edge. Halide slides a chain this deep only along a
+/// loop that has no guard, so the schedule runs every band to its full height.
+class TrimLastBand : public ir::IRMutator {
+ public:
+  TrimLastBand(const RDom& place, Expr height) : place_(place), height_(std::move(height)) {}
+
+ private:
+  using IRMutator::visit;
+
+  ir::Stmt visit(const ir::For* loop) override {
+    if (loop->name.find(place_.y.name()) != std::string::npos) {
+      excess_ = max((ir::int_variable(loop->name) + 1) * place_.x.extent() - height_, 0);
+    } else if (loop->name.find(place_.x.name()) != std::string::npos) {
+      return ir::rebuilt(*loop, loop->extent - excess_, loop->body);
+    }
+    return IRMutator::visit(loop);
+  }
+
+  RDom place_;
+  Expr height_;
+  Expr excess_;
+};
+
 }  // namespace
 
 void schedule_cpu(Recurrence& recurrence, Schedule& schedule) {
   const int lanes = schedule.lanes();
+  const int fused_steps = schedule.tuned("fused_steps");
   Func result = recurrence.result;
-  std::vector<Func> rows = {recurrence.constants, recurrence.initial};
+  std::vector<Func> chain = {recurrence.constants, recurrence.initial};
   Func state = recurrence.initial;
   Func change;
-  for (int taken = 0; taken < schedule.tuned("fused_steps"); ++taken) {
+  for (int taken = 0; taken < fused_steps; ++taken) {
     const Step step = recurrence.step(state);
     Func chosen("chosen");
     chosen(x, y, c) =
         select(taken < recurrence.steps, Tuple(step.next(x, y, c)), Tuple(state(x, y, c)));
-    rows.insert(rows.end(), step.stages.begin(), step.stages.end());
-    rows.push_back(chosen);
+    chain.insert(chain.end(), step.stages.begin(), step.stages.end());
+    chain.push_back(chosen);
     state = chosen;
     change = step.change;
   }
-  rows.pop_back();
-  Tuple last = state(x, y, c);
-  const Expr counts = recurrence.measure && c == 0 && x < recurrence.width;
-  last[0] = ir::Call::make(last[0].type(), kTally, {select(counts, change(x, y), 0), last[0]},
+  chain.pop_back();
+
+  const int tile_height = schedule.tuned("tile_height");
+  const RDom place(0, tile_height, 0, (recurrence.height - 1) / tile_height + 1, "place");
+  const Expr row = place.y * tile_height + place.x;
+  Tuple last = state(x, row, c);
+  const Expr counts =
+      recurrence.measure && c == 0 && x < recurrence.width;
+  last[0] = ir::Call::make(last[0].type(), kTally, {select(counts, change(x, row), 0), last[0]},
                            ir::Call::PureExtern);
-  result(x, y, c) = last;
-  recurrence.residual() = Halide::undef<int64_t>();
+  declare_outputs(recurrence);
+  result(x, unsafe_promise_clamped(row, 0, recurrence.height - 1), c) = last;
 
   const Var lane("lane");
-  const Var tile_x("tile_x");
-  const Var tile_y("tile_y");
-  const Var tile("tile");
   result.bound(c, 0, recurrence.channels)
+      .update()
+      .allow_race_conditions()
       .split(x, x, lane, lanes, TailStrategy::RoundUp)
       .split(x, tile_x, x, schedule.tuned("tile_width") / lanes, TailStrategy::GuardWithIf)
-      .split(y, tile_y, y, schedule.tuned("tile_height"), TailStrategy::GuardWithIf)
-      .reorder(lane, c, x, y, tile_x, tile_y)
-      .fuse(tile_x, tile_y, tile)
-      .parallel(tile)
+      .reorder(lane, c, x, place.x, tile_x, place.y)
+      .parallel(tile_x)
+      .parallel(place.y)
       .vectorize(lane)
       .unroll(c)
       .never_partition_all();
-  for (Func& row : rows) {
-    row.store_at(result, tile)
-        .compute_at(result, y)
+  // Each step reads two rows of the one before, and its own row of the constants.
+  const int constant_rows = static_cast<int>(std::bit_ceil(fused_steps + 1U));
+  for (Func& link : chain) {
+    link.store_at(result, tile_x)
+        .compute_at(result, place.x)
         .store_in(MemoryType::Stack)
+        .align_storage(x, lanes)
+        .fold_storage(y, link.dimensions() == 3 ? 2 : constant_rows)
         .split(x, x, lane, lanes, TailStrategy::RoundUp)
         .vectorize(lane)
         .never_partition_all();
-    if (row.dimensions() == 3) {
-      row.bound(c, 0, recurrence.channels).reorder(lane, c, x, y).unroll(c);
+    if (link.dimensions() == 3) {
+      link.bound(c, 0, recurrence.channels).reorder(lane, c, x, y).unroll(c);
     }
   }
-  schedule.add_pass([residual = recurrence.residual.name(), lanes](const ir::Stmt& pipeline) {
-    return SumTallies(residual, lanes).mutate(pipeline);
+  schedule.add_pass([recurrence, place, lanes](const ir::Stmt& pipeline) {
+    return SumTallies(recurrence.residual.name(), lanes)
+        .mutate(TrimLastBand(place, recurrence.height).mutate(pipeline));
   });
 }
 

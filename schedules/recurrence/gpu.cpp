@@ -107,13 +107,15 @@ void schedule_gpu(Recurrence& recurrence, Schedule& schedule) {
                              place[kThreadY], place[kBlockX], place[kBlockY]));
   }
   Func result = recurrence.result;
-  result(x, y, c) = Tuple(std::vector<Expr>(state.size(), Halide::undef<float>()));
+  declare_outputs(recurrence);
   // The pass stores only the patches that begin inside the image, and those end in its padding.
   result(unsafe_promise_clamped(left + place[kColumn], 0, recurrence.width - 1),
          unsafe_promise_clamped(top + place[kRow], 0, recurrence.height - 1), place[kChannel]) =
       Tuple(state);
-  recurrence.residual() = Halide::undef<int64_t>();
 
+  // Their pure definitions do nothing, but left on the host they would demand host pointers.
+  result.gpu_single_thread();
+  recurrence.residual.gpu_single_thread();
   result.update()
       .allow_race_conditions()
       .gpu_blocks(place[kBlockX], place[kBlockY])
