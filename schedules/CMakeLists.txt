@@ -3,7 +3,6 @@ add_library(
   gpu_loads.cpp
   gpu_math.cpp
   per_pixel.cpp
-  recurrence/block_sum.cpp
   recurrence/cpu.cpp
   recurrence/gpu.cpp
   recurrence/patch_step.cpp

@@ -39,12 +39,12 @@ inline Expr vector_of(const std::vector<Expr>& lanes) {
   return Shuffle::make_concat(lanes);
 }
 
-inline Stmt add_to(const std::string& name, const Expr& value) {
-  return store(name, 0, load(value.type(), name, 0) + value);
+inline Stmt add_to(const std::string& name, const Expr& index, const Expr& value) {
+  return store(name, index, load(value.type(), name, index) + value);
 }
 
-inline Stmt add_atomically(const std::string& name, const Expr& value) {
-  return Atomic::make(name, "", add_to(name, value));
+inline Stmt add_atomically(const std::string& name, const Expr& index, const Expr& value) {
+  return Atomic::make(name, "", add_to(name, index, value));
 }
 
 inline Stmt allocate(const std::string& name, Type type, MemoryType memory, int count,

@@ -103,8 +103,15 @@ class TvL1Iterate : public Kernel<TvL1Iterate> {
     };
     const Expr along_x = forward(x, width, moved(x + 1, y, c));
     const Expr along_y = forward(y, height, moved(x, y + 1, c));
-    const Expr shrink =
-        1.0F / (1.0F + tau_over_theta * sqrt(along_x * along_x + along_y * along_y));
+    Func divisor("divisor");
+    divisor(x, y, c) = 1.0F + tau_over_theta * sqrt(along_x * along_x + along_y * along_y);
+    // Reciprocals are the scarcest operation, so u and v share one.
+    const Expr shared = 1.0F / (divisor(x, y, 0) * divisor(x, y, 1));
+    std::vector<Expr> shrinks = {shared * divisor(x, y, 1), shared * divisor(x, y, 0)};
+    if (unknowns == 3) {
+      shrinks.push_back(1.0F / divisor(x, y, 2));
+    }
+    const Expr shrink = mux(c, shrinks);
     Func stepped("stepped");
     stepped(x, y, c) = {moved(x, y, c), (state(x, y, c)[1] + tau_over_theta * along_x) * shrink,
                         (state(x, y, c)[2] + tau_over_theta * along_y) * shrink};

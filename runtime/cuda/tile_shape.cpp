@@ -39,7 +39,7 @@ std::array<int, 2> best_tile_threads(const TileRequest& request, int multiproces
           divide_up(blocks, multiprocessors) * (divide_up(threads, kThreadsAbreast) + 1.0);
       // Between equals, less work leaves more of the GPU to other streams.
       const std::pair cost{time, std::int64_t{blocks} * divide_up(threads, kWarp)};
-      if (threads >= kWarp && cost < least) {
+      if (cost < least) {
         least = cost;
         best = {across, down};
       }

@@ -1,18 +1,50 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
+#include "generators/vocabulary.h"
 #include "schedules/ir.h"
 
 namespace haliflow {
 
-/// The 32-bit words of shared memory that `add_block_sum` takes.
-int block_sum_words(int max_threads);
+/// Sums one non-negative int32 from each thread of a block into an int64 buffer. Atomics on shared
+/// memory are quick only at 32 bits, so the values' low and high halves are summed apart.
+class BlockSum {
+ public:
+  static constexpr int kWords = 2;
 
-/// Adds an int32 `value` from each of a block's `threads` to the int64 buffer `total`, with one
-/// atomic. The block has at least 32 threads. `shared` is overwritten once all have arrived.
-ir::Stmt add_block_sum(const Halide::Expr& value, const std::string& total,
-                       const std::string& shared, const Halide::Expr& thread,
-                       const Halide::Expr& threads, int max_threads);
+  /// It uses kWords of the allocation `shared`, from `first_word`.
+  BlockSum(std::string shared, int first_word, const Expr& thread)
+      : shared_(std::move(shared)), low_(first_word), high_(first_word + 1), leads_(thread == 0) {}
+
+  /// A barrier must follow before `add`.
+  ir::Stmt clear() const {
+    return ir::IfThenElse::make(
+        leads_, ir::Block::make(ir::store(shared_, low_, 0), ir::store(shared_, high_, 0)));
+  }
+
+  ir::Stmt add(const Expr& value) const {
+    return ir::Block::make(ir::add_atomically(shared_, low_, value % kHalf),
+                           ir::add_atomically(shared_, high_, value / kHalf));
+  }
+
+  ir::Stmt add_total_to(const std::string& total) const {
+    const auto half = [&](int word) {
+      return cast<int64_t>(ir::load(Halide::Int(32), shared_, word));
+    };
+    return ir::Block::make(
+        ir::barrier(), ir::IfThenElse::make(
+                           leads_, ir::add_atomically(total, 0, half(high_) * kHalf + half(low_))));
+  }
+
+ private:
+  static constexpr int kHalf = 1 << 16;
+
+  std::string shared_;
+  int low_;
+  int high_;
+  Expr leads_;
+};
 
 }  // namespace haliflow

@@ -41,7 +41,7 @@ class SumTallies : public ir::IRMutator {
     if (!tallied_.defined()) {
       return stripped;
     }
-    return ir::Block::make(ir::add_to("sums", cast(sum_type_, tallied_)), stripped);
+    return ir::Block::make(ir::add_to("sums", 0, cast(sum_type_, tallied_)), stripped);
   }
 
   ir::Stmt visit(const ir::For* loop) override {
@@ -52,8 +52,10 @@ class SumTallies : public ir::IRMutator {
         ir::VectorReduce::make(ir::VectorReduce::Add, ir::load(sum_type_, "sums", 0), 1);
     const ir::Stmt task =
         ir::Block::make({ir::store("sums", 0, ir::make_zero(sum_type_)), mutate(loop->body),
-                         ir::add_atomically(residual_, total)});
-    return ir::rebuilt(*loop, loop->extent, ir::allocate("sums", sum_type_.element_of(), MemoryType::Stack, sum_type_.lanes(), task));
+                         ir::add_atomically(residual_, 0, total)});
+    return ir::rebuilt(
+        *loop, loop->extent,
+        ir::allocate("sums", sum_type_.element_of(), MemoryType::Stack, sum_type_.lanes(), task));
   }
 
   std::string residual_;
@@ -109,8 +111,7 @@ void schedule_cpu(Recurrence& recurrence, Schedule& schedule) {
   const RDom place(0, tile_height, 0, (recurrence.height - 1) / tile_height + 1, "place");
   const Expr row = place.y * tile_height + place.x;
   Tuple last = state(x, row, c);
-  const Expr counts =
-      recurrence.measure && c == 0 && x < recurrence.width;
+  const Expr counts = recurrence.measure && c == 0 && x < recurrence.width;
   last[0] = ir::Call::make(last[0].type(), kTally, {select(counts, change(x, row), 0), last[0]},
                            ir::Call::PureExtern);
   declare_outputs(recurrence);

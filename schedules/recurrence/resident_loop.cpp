@@ -1,6 +1,5 @@
 #include "schedules/recurrence/resident_loop.h"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -11,7 +10,6 @@ namespace haliflow {
 namespace {
 
 using Halide::Float;
-using Halide::Int;
 using Halide::MemoryType;
 
 class ResidentLoop : public ir::IRMutator {
@@ -72,20 +70,18 @@ class ResidentLoop : public ir::IRMutator {
     // The last step is written out again, so that the others do not pay for the measurement.
     const ir::Stmt plain_steps = ir::serial_loop(
         "step", steps - cast<int>(measure), ir::Block::make(step.compute_stages(), step.advance()));
-    const ir::Stmt measured_step = ir::Block::make(
-        {step.compute_stages(), ir::store("change", 0, step.change()), step.advance()});
-    const ir::Stmt report =
-        add_block_sum(select(is_stored, ir::load(Int(32), "change", 0), 0),
-                      recurrence_.residual.name(), PatchStep::kShared, place.index,
-                      tile_.across.threads * tile_.down.threads, tile_.max_threads);
+    const BlockSum changes(PatchStep::kShared, step.shared_floats(), place.index);
+    const ir::Stmt measured_step =
+        ir::Block::make({changes.clear(), step.compute_stages(),
+                         changes.add(select(is_stored, step.change(), 0)), step.advance()});
 
     const auto [unpack, pack] = moves(step);
     ir::Stmt body = ir::Block::make(
         {unpack, plain_steps, ir::IfThenElse::make(measure, measured_step), pack,
-         ir::IfThenElse::make(is_stored, node->body), ir::IfThenElse::make(measure, report)});
+         ir::IfThenElse::make(is_stored, node->body),
+         ir::IfThenElse::make(measure, changes.add_total_to(recurrence_.residual.name()))});
     body = ir::LetStmt::make("steps", cast<int>(ir::lane(patch_row(fields_.steps, 0), 0)), body);
-    body = ir::allocate("change", Int(32), MemoryType::Register, 1, body);
-    shared_floats_ = std::max(step.shared_floats(), block_sum_words(tile_.max_threads));
+    shared_floats_ = step.shared_floats() + BlockSum::kWords;
     return ir::allocate(PatchStep::kRegisters, Float(32), MemoryType::Register, step.registers(),
                         body);
   }
