@@ -50,16 +50,19 @@ inline void is_strided(Halide::OutputImageParam buffer) {
 
 /// `planes` with its edge pixels repeated outside the image.
 inline Func clamped(const Halide::ImageParam& planes, const Expr& width) {
-  Func result(planes.name() + "_clamped");
-  result(x, y, c) = planes(clamp(x, 0, width - 1), clamp(y, 0, planes.height() - 1), c);
-  return result;
+  return Halide::BoundaryConditions::repeat_edge(planes, {{0, width}, {0, planes.height()}});
 }
 
-/// Reads (x, y) of a plane, or junk if that is outside it. Unlike a clamp this keeps vector loads
+inline Expr is_inside(const Expr& column, const Expr& row, const Expr& width, const Expr& height) {
+  return column >= 0 && column < width && row >= 0 && row < height;
+}
+
+/// Reads a pixel of a plane, or junk if it is outside. Unlike a clamp this keeps vector loads
 /// whole, and the workspace has room for it.
-inline Expr overread(const Halide::ImageParam& planes, const Expr& plane) {
-  return planes(unsafe_promise_clamped(x, 0, planes.width() - 1), clamp(y, 0, planes.height() - 1),
-                plane);
+inline Expr overread(const Halide::ImageParam& planes, const Expr& column, const Expr& row,
+                     const Expr& plane) {
+  return planes(unsafe_promise_clamped(column, 0, planes.width() - 1),
+                clamp(row, 0, planes.height() - 1), plane);
 }
 
 /// The bits of |value|, which order as magnitudes do, with infinity and NaN above all the rest.

@@ -17,3 +17,8 @@ add_library(
   queue.cpp
   workspace.cpp)
 target_link_libraries(haliflow_runtime PRIVATE haliflow_runtime_headers)
+
+file(READ cuda/loop_control.ptx loop_control_ptx)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cuda/loop_control.ptx)
+configure_file(cuda/loop_control.h.in generated/loop_control.h @ONLY)
+target_include_directories(haliflow_runtime SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

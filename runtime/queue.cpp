@@ -18,7 +18,7 @@ void Queue::prepare(const Stream& stream) {
   }
 }
 
-// runtime/cuda/loop_control.h says the same for the device.
+// runtime/cuda/loop_control.ptx says the same for the device.
 void Queue::repeat(const Loop& loop, const Work& trip) {
   const auto transfer = [&](const void* from, void* to) {
     constexpr std::size_t kBytes = sizeof(LoopState);
@@ -67,8 +67,8 @@ void Queue::finish_launch(int status) {
 }
 
 std::string out_of_memory_message(std::size_t bytes, Location location) {
-  return "the work needs " + std::to_string((bytes >> 20) + 1) + " MiB on " + location.name() +
-         ", which has less free";
+  return "the work needs " + std::to_string(((bytes - 1) >> 20) + 1) + " MiB on " +
+         location.name() + ", which has less free";
 }
 
 }  // namespace haliflow::runtime

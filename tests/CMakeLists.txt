@@ -1,0 +1,44 @@
+find_package(GTest REQUIRED)
+
+add_executable(
+  haliflow-tests
+  command/command_test.cpp
+  core/copy_test.cpp
+  core/device_test.cpp
+  core/tile_shape_test.cpp
+  reference/resampling.cpp
+  reference/tvl1.cpp
+  stages/ingest_test.cpp
+  stages/iterate_test.cpp
+  stages/resampling_test.cpp
+  stages/warp_test.cpp
+  support/images.cpp
+  support/stage_fixture.cpp
+  tvl1/contract_test.cpp
+  tvl1/golden_test.cpp
+  tvl1/gpu_test.cpp
+  tvl1/inputs_test.cpp
+  tvl1/options_test.cpp
+  tvl1/public_data_test.cpp)
+target_link_libraries(haliflow-tests PRIVATE haliflow_scenes haliflow_kernels
+                                             haliflow_runtime_headers GTest::gmock_main)
+target_compile_options(haliflow-tests PRIVATE -O1)
+target_precompile_headers(haliflow-tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+add_dependencies(haliflow-tests haliflow_command)
+add_subdirectory(io)
+
+set(HALIFLOW_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared
+    CACHE PATH "Public data sets and OpenCV's results, for the tests that use them")
+include(GoogleTest)
+gtest_discover_tests(haliflow-tests DISCOVERY_MODE PRE_TEST
+                     PROPERTIES ENVIRONMENT HALIFLOW_SHARED_DIR=${HALIFLOW_SHARED_DIR})
+
+# A process chooses its instruction set once, so each of the narrower ones takes a run of its own.
+foreach(limit avx2 baseline)
+  add_test(NAME InstructionSet.${limit} COMMAND haliflow-tests --gtest_filter=*/cpu --gtest_brief=1)
+  set_tests_properties(InstructionSet.${limit} PROPERTIES ENVIRONMENT HALIFLOW_CPU_LIMIT=${limit})
+endforeach()
+
+add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk)
+
+add_subdirectory(build_checks)

@@ -5,7 +5,7 @@
 
 namespace haliflow {
 
-/// A few primal-dual iterations of TV-L1, on linearised brightness constancy. Zach, Pock and
+/// A few primal-dual iterations of TV-L1, on a linearised data term. Zach, Pock and
 /// Bischof (2007), propositions 1 and 2; the illumination unknown is Chambolle and Pock's (2011).
 class TvL1Iterate : public Kernel<TvL1Iterate> {
  public:
@@ -44,9 +44,9 @@ class TvL1Iterate : public Kernel<TvL1Iterate> {
   Output<Buffer<int64_t, 0>> residual{"residual"};
 
   void generate() {
-    const Expr inside = x >= 0 && x < width && y >= 0 && y < height;
+    const Expr inside = is_inside(x, y, width, height);
     const auto read = [&](const Halide::ImageParam& planes, const Expr& plane, const Expr& wanted) {
-      return select(wanted, overread(planes, plane), 0.0F);
+      return select(wanted, overread(planes, x, y, plane), 0.0F);
     };
 
     Func initial("initial");

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdlib>
 
+#include "generated/loop_control.h"
 #include "haliflow/error.h"
-#include "runtime/cuda/loop_control.h"
 #include "runtime/cuda/tile_shape.h"
 
 namespace haliflow::runtime {

@@ -25,6 +25,8 @@ Tile make_tile(const Recurrence& recurrence, const Schedule& schedule) {
   _halide_user_assert(tile.down.patch <= runtime::kSpareRows + 1 &&
                       runtime::kRowAlignment % tile.across.patch == 0)
       << "A patch that begins in the image must end in its padding\n";
+  _halide_user_assert(tile.max_threads * schedule.tuned("max_registers") <= 1 << 16)
+      << "The largest block needs more registers than a multiprocessor has\n";
   const auto threads = [&](int along) {
     return ir::Call::make(
         Halide::Int(32), kTileThreads,

@@ -1,7 +1,9 @@
 #include "src/flow/pyramid.h"
 
+#include <algorithm>
 #include <cmath>
 
+#include "kernels/reduce.h"
 #include "kernels/resize.h"
 
 namespace haliflow {
@@ -10,13 +12,15 @@ namespace {
 using runtime::Planes;
 using runtime::Size;
 
-constexpr int kShortestSide = 16;
-
 /// A number for each axis.
 struct Pair {
   double x = 0;
   double y = 0;
 };
+
+float f32(double value) {
+  return static_cast<float>(value);
+}
 
 Pair size_ratio(const Planes& numerator, const Planes& denominator) {
   return {static_cast<double>(numerator.size.width) / denominator.size.width,
@@ -26,7 +30,7 @@ Pair size_ratio(const Planes& numerator, const Planes& denominator) {
 void resize(runtime::Queue& queue, const Planes& from, const Planes& to, Resampling resampling,
             Pair ratio, Pair gain) {
   const double shift = resampling == Resampling::centred ? 0.5 : 0;
-  const auto f32 = [](double value) { return static_cast<float>(value); };
+
   queue.launch(kernels::resize, from, from.size.width, f32(ratio.x), f32(ratio.y),
                f32((ratio.x - 1) * shift), f32((ratio.y - 1) * shift), f32(gain.x), f32(gain.y),
                to);
@@ -36,12 +40,14 @@ void resize(runtime::Queue& queue, const Planes& from, const Planes& to, Resampl
 
 void Pyramid::lay_out(runtime::Layout& layout, Size size) {
   const auto reduced = [&](int side) { return static_cast<int>(std::nearbyint(side * step_)); };
+  // OpenCV stops at 16, which is too soon for the motion near a moving camera.
+  const int shortest_side = resampling_ == Resampling::corner ? 16 : 8;
   levels_.clear();
   while (true) {
     levels_.push_back(layout.take_planes(size, 2));
     const Size next{reduced(size.width), reduced(size.height)};
     if (levels() == max_levels_ || next == size ||
-        std::min(next.width, next.height) < kShortestSide) {
+        std::min(next.width, next.height) < shortest_side) {
       return;
     }
     size = next;
@@ -55,9 +61,12 @@ void Pyramid::build(runtime::Queue& queue) const {
   for (int level = 1; level < levels(); ++level) {
     const Planes& from = images(level - 1);
     const Planes& to = images(level);
-    resize(queue, from, to, resampling_,
-           resampling_ == Resampling::corner ? Pair{1 / step_, 1 / step_} : size_ratio(from, to),
-           {1, 1});
+    if (resampling_ == Resampling::corner) {
+      resize(queue, from, to, resampling_, {1 / step_, 1 / step_}, {1, 1});
+    } else {
+      const Pair ratio = size_ratio(from, to);
+      queue.launch(kernels::reduce, from, from.size.width, f32(ratio.x), f32(ratio.y), to);
+    }
   }
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "haliflow/tvl1.h"
 #include "runtime/queue.h"
-#include "runtime/workspace.h"
 
 namespace haliflow {
 
@@ -12,8 +12,8 @@ namespace haliflow {
 class PingPong {
  public:
   PingPong() = default;
-  PingPong(runtime::Layout& layout, runtime::Size size, int count)
-      : current_(layout.take_planes(size, count)), spare_(layout.take_planes(size, count)) {}
+  PingPong(const runtime::Planes& current, const runtime::Planes& spare)
+      : current_(current), spare_(spare) {}
 
   const runtime::Planes& current() const { return current_; }
   /// Makes the spare current, at `size`. Returns the planes to read, then those to write.

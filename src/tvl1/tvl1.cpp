@@ -1,6 +1,9 @@
 #include "haliflow/tvl1.h"
 
-#include "kernels/tvl1_linearize.h"
+#include "kernels/extract_texture.h"
+#include "kernels/tvl1_linearize_brightness.h"
+#include "kernels/tvl1_linearize_texture.h"
+#include "kernels/tvl1_weighted_median.h"
 #include "src/flow/engine.h"
 #include "src/flow/pyramid.h"
 #include "src/tvl1/primal_dual.h"
@@ -23,8 +26,13 @@ class TvL1Method final : public FlowMethod {
     const int unknowns = options_.gamma > 0 ? 3 : 2;
     pyramid_.lay_out(layout, size);
     // Every level works in the planes of the largest.
-    planes_ = {layout.take_planes(size, 3), PingPong(layout, size, unknowns),
-               PingPong(layout, size, unknowns), PingPong(layout, size, unknowns)};
+    const auto ping_pong = [&] {
+      return PingPong{layout.take_planes(size, unknowns), layout.take_planes(size, unknowns)};
+    };
+    planes_ = {layout.take_planes(size, 3), ping_pong(), ping_pong(), ping_pong()};
+    if (compares_texture()) {
+      texture_ = layout.take_planes(size, 2);
+    }
     return {pyramid_.images(0), planes_.primal.current().slice(0, 2)};
   }
 
@@ -33,15 +41,17 @@ class TvL1Method final : public FlowMethod {
     pyramid_.build(queue);
     start_coarsest_level(queue, state.primal, seeded);
     for (int level = pyramid_.levels() - 1; level > 0; --level) {
-      solve_level(queue, pyramid_.images(level), state);
+      solve_level(queue, level, state);
       const auto [coarse, fine] = state.primal.turn(pyramid_.images(level - 1).size);
       pyramid_.enlarge_flow(queue, coarse, fine);
     }
-    solve_level(queue, pyramid_.images(0), state);
+    solve_level(queue, 0, state);
     return state.primal.current().slice(0, 2);
   }
 
  private:
+  bool compares_texture() const { return options_.data_term == DataTerm::texture; }
+
   void start_coarsest_level(Queue& queue, PingPong& primal, bool seeded) const {
     for (int level = 1; level < pyramid_.levels(); ++level) {
       const auto [fine, coarse] = primal.turn(pyramid_.images(level).size);
@@ -56,17 +66,40 @@ class TvL1Method final : public FlowMethod {
     }
   }
 
-  void solve_level(Queue& queue, const Planes& images, TvL1State& state) const {
+  /// The pair that the data term compares.
+  Planes prepare_level(Queue& queue, int level) const {
+    const Planes& images = pyramid_.images(level);
+    if (!compares_texture()) {
+      return images;
+    }
+    // The other levels were smoothed as they were reduced.
+    const float smoothing = level == 0 ? 0.18F : 0;
+    const Planes texture = texture_.resized(images.size);
+    queue.launch(kernels::extract_texture, images, images.size.width, smoothing, texture);
+    return texture;
+  }
+
+  void solve_level(Queue& queue, int level, TvL1State& state) const {
+    const Planes compared = prepare_level(queue, level);
+    const int width = compared.size.width;
+    const Planes terms = state.terms.resized(compared.size);
     for (int warp = 0; warp < options_.warps; ++warp) {
-      queue.launch(kernels::tvl1_linearize, images, state.primal.current(), images.size.width,
-                   state.terms.resized(images.size));
+      queue.launch(
+          compares_texture() ? kernels::tvl1_linearize_texture : kernels::tvl1_linearize_brightness,
+          compared, state.primal.current(), width, terms);
       iterate_primal_dual(queue, options_, state, warp == 0);
+      if (options_.median_spacing > 0) {
+        const auto [primal, filtered] = state.primal.turn();
+        queue.launch(kernels::tvl1_weighted_median, primal, terms, pyramid_.images(level), width,
+                     options_.median_spacing, filtered);
+      }
     }
   }
 
   TvL1Options options_;
   Pyramid pyramid_;
   TvL1State planes_;
+  Planes texture_;
 };
 
 }  // namespace

@@ -21,7 +21,7 @@ TEST_F(FlowFiles, RoundTripOverSizesAndStrides) {
     });
     std::fill_n(flow.samples.begin() + 2 * (random() % flow.format.width), 2, kNaN);
     for (const char* name : {"a.flo", "a.png", "a.npy", "b.FLO", "b.Png", "b.NPY"}) {
-      write_flow(path(name), ScatteredImage(flow, random).view());
+      write_flow(path(name), scattered(flow, random).view());
       EXPECT_EQ(pixels_of(read_flow(path(name))), flow) << name;
     }
   }

@@ -50,9 +50,9 @@ TEST(FlowReports, DoNotDependOnStrides) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 10; ++trial) {
     const Pixels flow = random_pixels(flow_format(3 + trial, 5), 20, trial);
-    const ScatteredImage scattered(flow, random);
-    EXPECT_EQ(pixels_of(flow_picture(scattered.view())), pixels_of(flow_picture(image_of(flow))));
-    EXPECT_EQ(endpoint_error(scattered.view(), image_of(flow)).mean, 0);
+    const auto strided = scattered(flow, random);
+    EXPECT_EQ(pixels_of(flow_picture(strided.view())), pixels_of(flow_picture(image_of(flow))));
+    EXPECT_EQ(endpoint_error(strided.view(), image_of(flow)).mean, 0);
   }
 }
 

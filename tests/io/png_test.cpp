@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "tests/io/support.h"
+#include "tests/support/shared_data.h"
 
 namespace haliflow::io_test {
 namespace {
@@ -89,7 +90,7 @@ TEST_F(Png, RoundTripsOverFormatsAndStrides) {
     const SampleType type = trial % 2 == 0 ? u8 : u16;
     const Pixels pixels =
         random_pixels({1 + trial, 1 + trial % 7, type, channels}, type == u8 ? 255 : 65535, trial);
-    write_image(path("a.png"), ScatteredImage(pixels, random).view());
+    write_image(path("a.png"), scattered(pixels, random).view());
 
     ImageFormat format = pixels.format;
     format.channels = channels == bgr ? rgb : channels == bgra ? rgba : channels;
@@ -134,7 +135,7 @@ Pixels reference_pixels(const fs::path& file) {
 }
 
 TEST(PngSuite, ReadsToTheRightPixels) {
-  const fs::path suite = fs::path(HALIFLOW_SHARED_DIR) / "data" / "pngsuite";
+  const fs::path suite = test::shared_path("data/pngsuite");
   if (!fs::exists(suite)) {
     GTEST_SKIP() << suite << " is absent";
   }

@@ -84,22 +84,6 @@ Pixels as_displayed(const Pixels& stored, int orientation) {
   });
 }
 
-ScatteredImage::ScatteredImage(const Pixels& pixels, std::mt19937& random)
-    : view_(nullptr, pixels.format) {
-  const ImageFormat& format = pixels.format;
-  const std::ptrdiff_t pitch = view_.strides().row + byte_count(format.type) * (random() % 5);
-  Strides strides =
-      random() % 2 == 0 ? Strides::planar(format, pitch) : Strides::interleaved(format, pitch);
-  memory_.resize(pitch * format.height * channel_count(format.channels));
-  std::byte* origin = memory_.data();
-  if (random() % 2 == 0) {
-    origin += pitch * (format.height - 1);
-    strides.row = -pitch;
-  }
-  view_ = {origin, format, strides};
-  copy(image_of(pixels), view_);
-}
-
 std::string packed(const std::vector<float>& samples, int bits) {
   std::string bytes((samples.size() * bits + 7) / 8, '\0');
   std::size_t position = 0;

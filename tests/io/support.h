@@ -17,6 +17,7 @@
 #include "haliflow/error.h"
 #include "haliflow/flow.h"
 #include "haliflow/io.h"
+#include "tests/support/images.h"
 
 namespace haliflow::io_test {
 
@@ -47,16 +48,9 @@ Image image_of(const Pixels& pixels);
 /// How a picture stored with a TIFF or EXIF orientation is meant to look.
 Pixels as_displayed(const Pixels& stored, int orientation);
 
-/// Pixels with a random pitch, interleaved or planar, and perhaps bottom up.
-class ScatteredImage {
- public:
-  ScatteredImage(const Pixels& pixels, std::mt19937& random);
-  ImageView view() const { return view_; }
-
- private:
-  std::vector<std::byte> memory_;
-  MutableImageView view_;
-};
+inline test::ScatteredImage scattered(const Pixels& pixels, std::mt19937& random) {
+  return {image_of(pixels), Location::host(), random};
+}
 
 template <typename T>
 std::string bytes_of(std::initializer_list<T> values, std::endian order = std::endian::little) {

@@ -1,6 +1,21 @@
 #include "tools/command/tvl1_flags.h"
 
+#include <map>
+
 namespace haliflow::command {
+namespace {
+
+template <typename Enum>
+void accept_names(CLI::Option* option, const std::map<std::string, Enum>& names) {
+  // The later transform runs first.
+  option->type_name("TEXT")
+      ->transform([names](const std::string& name) {
+        return std::to_string(static_cast<int>(names.at(name)));
+      })
+      ->transform(CLI::IsMember(names));
+}
+
+}  // namespace
 
 template <typename T>
 CLI::Option* TvL1Flags::add(CLI::App& app, const std::string& flag, T TvL1Options::*field,
@@ -22,16 +37,14 @@ void TvL1Flags::add_to(CLI::App& app) {
   add(app, "--iterations", &TvL1Options::iterations, "Most iterations in a warp");
   add(app, "--scale-step", &TvL1Options::scale_step, "Ratio of the sides of adjacent levels");
   add(app, "--gamma", &TvL1Options::gamma, "Weight of the illumination term; 0 removes it");
-  add(app, "--median", &TvL1Options::median, "Side of the median filter: 3, 5, or 0 for none");
-  add(app, "--resampling", &TvL1Options::resampling, "centred, or corner as in OpenCV")
-      ->transform([](const std::string& name) {
-        if (name != "centred" && name != "corner") {
-          throw CLI::ValidationError(name + " is neither centred nor corner");
-        }
-        return std::to_string(
-            static_cast<int>(name == "corner" ? Resampling::corner : Resampling::centred));
-      })
-      ->type_name("TEXT");
+  add(app, "--median-spacing", &TvL1Options::median_spacing,
+      "Reach of the median filter, in pixels; 0 turns it off");
+  accept_names<DataTerm>(
+      add(app, "--data-term", &TvL1Options::data_term, "What stays the same between the images"),
+      {{"texture", DataTerm::texture}, {"brightness", DataTerm::brightness}});
+  accept_names<Resampling>(
+      add(app, "--resampling", &TvL1Options::resampling, "How the pyramid's levels are aligned"),
+      {{"centred", Resampling::centred}, {"corner", Resampling::corner}});
   add(app, "--full-scale", &TvL1Options::full_scale,
       "White in 16-bit and float images; 0 finds it");
 }

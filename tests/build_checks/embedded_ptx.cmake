@@ -1,0 +1,17 @@
+# Every kernel in PROGRAM, and the loop's control, must load with CUDA 12.4's driver on a V100.
+file(STRINGS ${PROGRAM} versions REGEX "^\\.version ")
+file(STRINGS ${PROGRAM} targets REGEX "^\\.target ")
+math(EXPR expected "${KERNELS} + 1")
+foreach(directives versions targets)
+  list(LENGTH ${directives} found)
+  if(found LESS expected)
+    message(FATAL_ERROR "found ${found} ${directives} for ${expected} modules")
+  endif()
+endforeach()
+
+foreach(version target IN ZIP_LISTS versions targets)
+  string(REPLACE ".version " "" version ${version})
+  if(version VERSION_GREATER 8.4 OR NOT target STREQUAL ".target sm_70")
+    message(FATAL_ERROR "a module has .version ${version} and ${target}")
+  endif()
+endforeach()

@@ -1,0 +1,149 @@
+// Runs the program that is built beside this one.
+
+#include <sys/wait.h>
+
+#include <map>
+
+#include "tests/io/support.h"
+#include "tests/support/devices.h"
+#include "tests/support/images.h"
+#include "tools/scenes/scene.h"
+
+namespace haliflow::test {
+namespace {
+
+namespace fs = std::filesystem;
+using io_test::contents_of;
+using testing::HasSubstr;
+
+struct Outcome {
+  int status = 0;
+  std::string output;
+  std::string errors;
+};
+
+class Command : public io_test::FolderTest {
+ protected:
+  Command() {
+    write_image(path("a.png"), pair_.first);
+    write_image(path("b.png"), pair_.second);
+    write_flow(path("truth.flo"), pair_.truth);
+  }
+
+  /// `arguments` are for the shell, in the test's folder.
+  Outcome run(const std::string& arguments) const {
+    setenv("HALIFLOW", (fs::read_symlink("/proc/self/exe").parent_path() / "haliflow").c_str(), 1);
+    setenv("FOLDER", path("").c_str(), 1);
+    const int status =
+        std::system((R"(cd "$FOLDER" && "$HALIFLOW" )" + arguments + " >.out 2>.err").c_str());
+    Outcome outcome{WEXITSTATUS(status), contents_of(path(".out")), contents_of(path(".err"))};
+    fs::remove(path(".out"));
+    fs::remove(path(".err"));
+    return outcome;
+  }
+
+  /// One line that has `cause`, and every file as it was.
+  void expect_failure(const std::string& arguments, int status, const std::string& cause) const {
+    SCOPED_TRACE(arguments);
+    save("old flow", "old.flo");
+    const auto snapshot = [&] {
+      std::map<std::string, std::string> files;
+      for (const std::string& name : file_names()) {
+        files[name] = contents_of(path(name));
+      }
+      return files;
+    };
+    const auto before = snapshot();
+    const Outcome outcome = run(arguments);
+    EXPECT_EQ(outcome.status, status);
+    EXPECT_THAT(outcome.errors, testing::MatchesRegex("haliflow: [^\n]*\n"));
+    EXPECT_THAT(outcome.errors, HasSubstr(cause));
+    EXPECT_TRUE(snapshot() == before);
+  }
+
+  const scenes::Pair pair_ = scenes::render(scenes::typical_scene(96, 64));
+};
+
+TEST_F(Command, WritesWhatTheLibraryComputesOnEachDevice) {
+  for (const Device& device : Device::all()) {
+    const Outcome outcome =
+        run("flow a.png b.png -o out.flo --picture out.png --truth truth.flo --device " +
+            device.name());
+    const Image flow = TvL1(device).compute(pair_.first, pair_.second);
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_TRUE(same_bits(read_flow(path("out.flo")), flow));
+    EXPECT_TRUE(same_bits(read_image(path("out.png")), flow_picture(flow)));
+    const std::string prefix = "endpoint error: ";
+    ASSERT_THAT(outcome.output, testing::StartsWith(prefix));
+    EXPECT_NEAR(std::stod(outcome.output.substr(prefix.size())), distance(flow, pair_.truth), 1e-4);
+  }
+}
+
+TEST_F(Command, FlagsOverrideThePresetWhereverTheyStand) {
+  ASSERT_EQ(
+      run("flow --warps 2 --preset opencv a.png b.png -o out.NPY --method tvl1 --device cpu "
+          "--threads 1 "
+          "--initial-flow truth.flo --tau 0.2 --lambda 0.3 --theta 0.5 --levels 2 --epsilon 0.04 "
+          "--iterations 21 --scale-step 0.6 --gamma 0.1 --median-spacing 2 --data-term texture")
+          .status,
+      0);
+  const TvL1Options options{
+      0.2, 0.3, 0.5, 2, 2, 0.04, 21, 0.6, 0.1, 2, DataTerm::texture, Resampling::corner};
+  EXPECT_TRUE(
+      same_bits(read_flow(path("out.NPY")),
+                TvL1(Device::cpu(), options).compute(pair_.first, pair_.second, pair_.truth)));
+}
+
+TEST_F(Command, ListsTheDevices) {
+  const Outcome outcome = run("devices");
+  EXPECT_EQ(outcome.status, 0);
+  for (const Device& device : Device::all()) {
+    EXPECT_THAT(outcome.output, HasSubstr(device.name() + '\t' + device.description()));
+  }
+}
+
+TEST_F(Command, BadInputFailsAndLeavesEveryFileAlone) {
+  save(contents_of(path("a.png")).substr(0, 900), "cut.png");
+  save("P5 40000 40000 255 ", "huge.pgm");
+  save("P5 1 1 255 aP5 1 1 255 b", "pages.pgm");
+  write_image(path("small.png"), pair_.first.crop(0, 0, 95, 64));
+  write_flow(path("small.flo"), pair_.truth.crop(0, 0, 9, 9));
+  const std::string outputs = " -o old.flo --picture new.png";
+  expect_failure("flow a.png missing.png" + outputs, 1, "missing.png");
+  expect_failure("flow 'two\nlines.png' b.png" + outputs, 1, "lines.png");
+  expect_failure("flow cut.png b.png" + outputs, 1, "cut.png");
+  expect_failure("flow huge.pgm b.png" + outputs, 1, "40000x40000");
+  expect_failure("flow pages.pgm pages.pgm" + outputs, 1, "pages.pgm");
+  expect_failure("flow a.png small.png" + outputs, 1, "small.png is 95x64");
+  expect_failure("flow a.png b.png --truth small.flo" + outputs, 1, "small.flo is 9x9");
+  expect_failure("flow a.png b.png --initial-flow small.flo" + outputs, 1, "small.flo is 9x9");
+  expect_failure("flow a.png b.png --device cuda:99" + outputs, 1, "GPU");
+  expect_failure("flow a.png b.png -o old.flo --picture nowhere/new.png", 1, "nowhere");
+}
+
+TEST_F(Command, MisuseHasStatusTwo) {
+  const std::string flow = "flow a.png b.png -o old.flo ";
+  expect_failure("", 2, "subcommand");
+  expect_failure("flow a.png b.png", 2, "--output");
+  expect_failure(flow + "--scale-step 1.5", 2, "scale_step is 1.5");
+  expect_failure(flow + "--warps many", 2, "many");
+  expect_failure(flow + "--lambda nan", 2, "lambda");
+  expect_failure(flow + "--preset best", 2, "best");
+  expect_failure(flow + "--method sift", 2, "sift");
+  expect_failure(flow + "--data-term colour", 2, "colour");
+  expect_failure(flow + "--device gpu", 2, "gpu");
+  expect_failure(flow + "--threads -1", 2, "threads");
+  expect_failure(flow + "--unknown", 2, "--unknown");
+  expect_failure(flow + "--picture new.jpg", 2, "new.jpg");
+  expect_failure("flow a.png b.png -o new.txt", 2, "new.txt");
+}
+
+TEST_F(Command, NeverOverwritesAnInputOrOneOutputWithTheOther) {
+  expect_failure("flow a.png b.png -o ./b.png", 2, "is an input");
+  expect_failure("flow a.png b.png -o old.flo --picture a.png", 2, "is an input");
+  expect_failure("flow a.png b.png -o truth.flo --truth truth.flo", 2, "is an input");
+  expect_failure("flow a.png b.png -o new.png --picture ./new.png", 2, "both");
+}
+
+}  // namespace
+}  // namespace haliflow::test

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <random>
+#include <vector>
+
+#include "runtime/planes.h"
+#include "runtime/queue.h"
+#include "tests/reference/plane.h"
+#include "tests/support/devices.h"
+
+namespace haliflow::test {
+
+/// For tests that launch one stage and compare it with its reference.
+class StageTest : public DeviceTest {
+ protected:
+  /// The smallest sizes, those around a vector, a patch and a tile, and a few seeded random ones.
+  std::vector<runtime::Size> sizes();
+  /// Values that a float holds exactly.
+  reference::Stack random_planes(runtime::Size size, int count, double least, double most);
+
+  /// The padding holds NaN, so a stage that uses it fails.
+  runtime::Planes upload(const reference::Stack& planes);
+  runtime::Planes blank(runtime::Size size, int count);
+  reference::Stack download(const runtime::Planes& planes);
+  /// `bytes` of device memory that last as long as the test, filled with NaN.
+  void* allocate(std::size_t bytes);
+
+  void run(const std::function<void(runtime::Queue&)>& work);
+
+  /// Passes if all but `outlier_share` of the values are within `tolerance`, and none is NaN.
+  testing::AssertionResult matches(const runtime::Planes& actual, const reference::Stack& expected,
+                                   double tolerance, double outlier_share = 0);
+
+  std::mt19937 random_{20};
+
+ private:
+  void transfer(const void* from, void* to, std::size_t bytes);
+
+  std::vector<std::shared_ptr<void>> memory_;
+};
+
+}  // namespace haliflow::test
