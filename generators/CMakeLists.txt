@@ -19,5 +19,6 @@ add_kernel(tvl1_iterate_illumination tvl1/iterate.cpp unknowns=3)
 add_kernel(tvl1_linearize_brightness tvl1/linearize_brightness.cpp)
 add_kernel(tvl1_linearize_texture tvl1/linearize_texture.cpp)
 add_kernel(tvl1_weighted_median tvl1/weighted_median.cpp)
+add_kernel(tvl1_weighted_median_illumination tvl1/weighted_median.cpp unknowns=3)
 
 link_kernels()

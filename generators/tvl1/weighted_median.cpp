@@ -11,6 +11,9 @@ namespace haliflow {
 /// of the flow to those of the image. After Sun, Roth and Black (2010), with 9 taps for their 225.
 class WeightedMedian : public Kernel<WeightedMedian> {
  public:
+  /// The planes of `primal`.
+  GeneratorParam<int> unknowns{"unknowns", 2, 2, 3};
+
   Input<Buffer<float, 3>> primal{"primal"};
   /// From TvL1Linearize.
   Input<Buffer<float, 3>> terms{"terms"};
@@ -53,7 +56,7 @@ class WeightedMedian : public Kernel<WeightedMedian> {
     filtered(x, y, c) = median(values, weights(x, y));
 
     are_planes({filtered, primal, terms, images});
-    apply_schedule(PerPixel{.output = filtered, .shared = {weights}});
+    apply_schedule(PerPixel{.output = filtered, .channels = unknowns, .shared = {weights}});
   }
 
  private:

@@ -6,8 +6,8 @@
 
 #include "haliflow/error.h"
 #include "runtime/backend.h"
-#include "runtime/cpu/float_mode.h"
 #include "runtime/cpu/thread_pool.h"
+#include "runtime/float_mode.h"
 #include "runtime/queue.h"
 
 namespace haliflow::runtime {

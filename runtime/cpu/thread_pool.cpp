@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/cpu/float_mode.h"
+#include "runtime/float_mode.h"
 
 namespace haliflow::runtime {
 namespace {

@@ -10,6 +10,7 @@ namespace haliflow::runtime {
 
 CudaBackend::CudaBackend(int index) : index_(index) {
   check(driver().cuDeviceGet(&device_, index), "open " + location().name());
+  check(driver().cuDeviceTotalMem(&total_bytes_, device_), "query the GPU");
   if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) < 7) {
     throw DeviceError(location().name() + " (" + description() +
                       ") is too old: haliflow needs compute capability 7.0");
@@ -25,13 +26,13 @@ int CudaBackend::attribute(CUdevice_attribute which) const {
 
 std::string CudaBackend::description() const {
   std::array<char, 256> name{};
-  std::size_t bytes = 0;
+
   check(driver().cuDeviceGetName(name.data(), name.size() - 1, device_), "query the GPU");
-  check(driver().cuDeviceTotalMem(&bytes, device_), "query the GPU");
+
   return std::string(name.data()) + ", compute capability " +
          std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) + "." +
          std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)) + ", " +
-         std::to_string(bytes >> 30) + " GiB";
+         std::to_string(total_bytes_ >> 30) + " GiB";
 }
 
 CUcontext CudaBackend::context() {
@@ -45,7 +46,9 @@ CUcontext CudaBackend::context() {
 std::shared_ptr<void> CudaBackend::allocate(std::size_t bytes) {
   const ContextScope scope(context());
   CUdeviceptr memory = 0;
-  const CUresult result = driver().cuMemAlloc(&memory, bytes);
+  // Sanitizers report any call that fails, so a hopeless request is not made.
+  const CUresult result =
+      bytes > total_bytes_ ? CUDA_ERROR_OUT_OF_MEMORY : driver().cuMemAlloc(&memory, bytes);
   if (result == CUDA_ERROR_OUT_OF_MEMORY) {
     throw OutOfMemory(out_of_memory_message(bytes, location()));
   }
@@ -61,8 +64,11 @@ std::shared_ptr<void> CudaBackend::allocate(std::size_t bytes) {
 void CudaBackend::check_address(const void* address, std::string_view name) {
   const ContextScope scope(context());
   CUdeviceptr reachable = 0;
-  if (driver().cuPointerGetAttribute(&reachable, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
-                                     device_pointer(address)) != CUDA_SUCCESS) {
+  CUpointer_attribute question = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
+  void* answer = &reachable;
+  check(driver().cuPointerGetAttributes(1, &question, &answer, device_pointer(address)),
+        "look up a pointer");
+  if (reachable == 0) {
     throw InvalidArgument(std::string(name) + " is said to be on " + location().name() +
                           ", but its pointer is not to memory that this GPU can reach");
   }

@@ -37,6 +37,7 @@ class CudaBackend final : public Backend {
   int index_;
   CUdevice device_ = 0;
   int multiprocessors_ = 0;
+  std::size_t total_bytes_ = 0;
   std::mutex mutex_;
   CUcontext context_ = nullptr;
   /// By the addresses of the PTX and of the entry's name, which are constants of the program.

@@ -7,6 +7,7 @@
 #include "generated/loop_control.h"
 #include "haliflow/error.h"
 #include "runtime/cuda/tile_shape.h"
+#include "runtime/float_mode.h"
 
 namespace haliflow::runtime {
 namespace {
@@ -44,6 +45,8 @@ CudaQueue::~CudaQueue() {
 }
 
 void CudaQueue::run(const Stream& stream, const Work& work) {
+  // The kernels' parameters are computed on the host.
+  const KernelFloatMode float_mode;
   const ContextScope scope(context_);
   CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
   check(driver().cuStreamIsCapturing(cuda_stream(stream), &capture), "use the stream");

@@ -40,7 +40,7 @@
   X(cuMemsetD32Async)                \
   X(cuModuleGetFunction)             \
   X(cuModuleLoadDataEx)              \
-  X(cuPointerGetAttribute)           \
+  X(cuPointerGetAttributes)          \
   X(cuStreamCreate)                  \
   X(cuStreamDestroy)                 \
   X(cuStreamIsCapturing)             \

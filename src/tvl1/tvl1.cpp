@@ -4,6 +4,7 @@
 #include "kernels/tvl1_linearize_brightness.h"
 #include "kernels/tvl1_linearize_texture.h"
 #include "kernels/tvl1_weighted_median.h"
+#include "kernels/tvl1_weighted_median_illumination.h"
 #include "src/flow/engine.h"
 #include "src/flow/pyramid.h"
 #include "src/tvl1/primal_dual.h"
@@ -90,8 +91,10 @@ class TvL1Method final : public FlowMethod {
       iterate_primal_dual(queue, options_, state, warp == 0);
       if (options_.median_spacing > 0) {
         const auto [primal, filtered] = state.primal.turn();
-        queue.launch(kernels::tvl1_weighted_median, primal, terms, pyramid_.images(level), width,
-                     options_.median_spacing, filtered);
+        queue.launch(primal.count == 3 ? kernels::tvl1_weighted_median_illumination
+                                       : kernels::tvl1_weighted_median,
+                     primal, terms, pyramid_.images(level), width, options_.median_spacing,
+                     filtered);
       }
     }
   }

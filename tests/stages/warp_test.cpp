@@ -5,6 +5,7 @@
 #include "kernels/tvl1_linearize_brightness.h"
 #include "kernels/tvl1_linearize_texture.h"
 #include "kernels/tvl1_weighted_median.h"
+#include "kernels/tvl1_weighted_median_illumination.h"
 #include "tests/reference/tvl1.h"
 #include "tests/support/stage_fixture.h"
 
@@ -53,8 +54,9 @@ TEST_P(WarpStage, MedianIsWeightedByLikenessAndFit) {
       const Stack images = random_planes(size, 2, 100, 140);
       const Planes filtered = blank(size, unknowns);
       run([&](Queue& queue) {
-        queue.launch(kernels::tvl1_weighted_median, upload(primal), upload(terms), upload(images),
-                     size.width, spacing, filtered);
+        queue.launch(primal.size() == 3 ? kernels::tvl1_weighted_median_illumination
+                                        : kernels::tvl1_weighted_median,
+                     upload(primal), upload(terms), upload(images), size.width, spacing, filtered);
       });
       // Rounding decides where the weights split evenly.
       EXPECT_TRUE(matches(filtered, weighted_median(primal, terms, images[0], spacing), 0, 1e-4));
