@@ -23,7 +23,7 @@ enum class DataTerm {
 
 /// The values given here are preset `default`. Weights suit intensities in 0..255.
 struct TvL1Options {
-  /// The step of the dual update, in (0, 0.25].
+  /// The step of the dual update, > 0. Over 0.25, the iterations may not converge.
   double tau = 0.25;
   /// The weight of the data term, > 0. Smaller values give smoother flow.
   double lambda = 0.8;
