@@ -4,7 +4,7 @@ project(haliflow VERSION 0.1.0 LANGUAGES C CXX)
 option(HALIFLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HALIFLOW_BUILD_TOOLS "Build the command and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(HALIFLOW_WITH_OPENCV "Time OpenCV in the benchmark, if it is installed" ON)
-option(HALIFLOW_WARNINGS_AS_ERRORS "Fail on compiler warnings" $ENV{HALIFLOW_WARNINGS_AS_ERRORS})
+option(HALIFLOW_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

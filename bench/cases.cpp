@@ -2,6 +2,16 @@
 
 namespace haliflow::bench {
 
+FlowSolver make_solver(const Device& device, const MethodOptions& options) {
+  if (const auto* tvl1 = std::get_if<TvL1Options>(&options)) {
+    return TvL1(device, *tvl1);
+  }
+  if (const auto* farneback = std::get_if<FarnebackOptions>(&options)) {
+    return Farneback(device, *farneback);
+  }
+  return Brox(device, std::get<BroxOptions>(options));
+}
+
 std::vector<Case> all_cases() {
   const std::vector<Input> inputs = {{"walk_340x256", "timing/walk_340x256", 340, 256},
                                      {"RubberWhale", "flow/RubberWhale", 584, 388},
@@ -12,15 +22,35 @@ std::vector<Case> all_cases() {
   fixed.epsilon = 0;
   fixed.iterations = 48;
 
+  FarnebackOptions classic = FarnebackOptions::opencv();
+  classic.reduced_levels = 3;
+  classic.window_size = 15;
+  classic.iterations = 3;
+  classic.poly_sigma = 1.2;
+  FarnebackOptions wide = FarnebackOptions::opencv();
+  wide.window_size = 151;
+  BroxOptions denseflow = BroxOptions::opencv();
+  denseflow.inner_iterations = 10;
+
   std::vector<Case> cases;
   for (const Input& input : inputs) {
-    const std::string own = "tvl1/" + input.name;
-    cases.push_back({own, input, TvL1Options::opencv()});
-    cases.push_back({"tvl1_fixed/" + input.name, input, fixed});
-    cases.push_back({"tvl1_default/" + input.name, input, {}, false, own});
-    cases.push_back({"tvl1_fast/" + input.name, input, TvL1Options::fast(), false, own});
+    const std::string suffix = "/" + input.name;
+    const auto add_presets = [&]<typename Options>(const std::string& method, const Options& best) {
+      cases.push_back({method + suffix, input, Options::opencv()});
+      cases.push_back({method + "_default" + suffix, input, best, false, method + suffix});
+      cases.push_back({method + "_fast" + suffix, input, Options::fast(), false, method + suffix});
+    };
+    add_presets("tvl1", TvL1Options{});
+    cases.push_back({"tvl1_fixed" + suffix, input, fixed});
+    add_presets("farneback", FarnebackOptions{});
+    cases.push_back({"farneback_classic" + suffix, input, classic});
+    cases.push_back({"farneback_box151" + suffix, input, wide});
+    add_presets("brox", BroxOptions{});
   }
-  cases.push_back({"tvl1_stream/" + inputs[0].name, inputs[0], TvL1Options::opencv(), true});
+  const Input& small = inputs.front();
+  cases.push_back({"tvl1_stream/" + small.name, small, TvL1Options::opencv(), true});
+  cases.push_back({"farneback_stream/" + small.name, small, FarnebackOptions::opencv(), true});
+  cases.push_back({"brox_denseflow_stream/" + small.name, small, denseflow, true});
   return cases;
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "haliflow/tvl1.h"
+#include "haliflow/haliflow.h"
 
 namespace haliflow::bench {
 
@@ -16,10 +17,14 @@ struct Input {
   int height = 0;
 };
 
+using MethodOptions = std::variant<TvL1Options, FarnebackOptions, BroxOptions>;
+
+FlowSolver make_solver(const Device& device, const MethodOptions& options);
+
 struct Case {
   std::string name;
   Input input;
-  TvL1Options options;
+  MethodOptions options;
   /// Time for each pair with many in flight, not the time of one.
   bool streams = false;
   /// The row of the baseline to compare with, if it is not the case's own.

@@ -47,8 +47,7 @@ void run(const Flags& flags) {
   const int threads = flags.device.threads != 0
                           ? flags.device.threads
                           : static_cast<int>(std::thread::hardware_concurrency());
-  std::optional<Device> device;
-  command::check_usage([&] { device = Device::named(flags.device.name, threads); });
+  const Device device = command::DeviceFlags{flags.device.name, threads}.open();
   std::optional<io::StagedFile> tsv;
   if (!flags.tsv.empty()) {
     tsv.emplace(flags.tsv);
@@ -56,13 +55,14 @@ void run(const Flags& flags) {
   auto baseline =
       flags.baseline.empty() ? std::map<std::string, Target>() : read_baseline(flags.baseline);
 
-  const bool on_cpu = device->location().is_host();
+  const bool on_cpu = device.location().is_host();
   const bool runs_opencv = HALIFLOW_HAS_OPENCV && on_cpu && !flags.skips_opencv;
   // The recorded times are those of a GPU, on the real images.
-  if (on_cpu || flags.data.empty()) {
+  if (!baseline.empty() && (on_cpu || flags.data.empty())) {
+    std::cerr << "haliflow-bench: the baseline applies only on a GPU and with --data\n";
     baseline.clear();
   }
-  std::cout << device->name() << " (" << device->description() << "), "
+  std::cout << device.name() << " (" << device.description() << "), "
             << (flags.data.empty() ? "generated scenes" : flags.data) << ", "
             << (runs_opencv        ? "OpenCV's CPU version in this run"
                 : baseline.empty() ? "no peer"
@@ -76,10 +76,12 @@ void run(const Flags& flags) {
       pairs.emplace(timed.input.name, load(timed.input, flags.data));
     }
     const ImagePair& pair = pairs.at(timed.input.name);
-    rows.push_back({timed.name, measure(timed, pair, *device), recorded_target(timed, baseline)});
+    rows.push_back({timed.name, measure(timed, pair, device), recorded_target(timed, baseline)});
 #if HALIFLOW_HAS_OPENCV
     if (runs_opencv && timed.stand_in.empty()) {
-      rows.back().target = Target{time_opencv(timed.options, pair, threads)};
+      if (const auto time = time_opencv(timed.options, pair, threads)) {
+        rows.back().target = Target{*time};
+      }
     }
 #endif
     std::cerr << '[' << rows.size() << '/' << cases.size() << "] " << timed.name << '\n';

@@ -43,7 +43,7 @@ bool explains(const Image& flow, const ImagePair& pair) {
 
 /// A solver that shares nothing with the others.
 struct Lane {
-  TvL1 solver;
+  FlowSolver solver;
   Stream stream;
   Image first;
   Image second;
@@ -53,7 +53,7 @@ struct Lane {
 }  // namespace
 
 Measurement measure(const Case& timed, const ImagePair& pair, const Device& device) {
-  const Image expected = TvL1(device, timed.options).compute(pair.first, pair.second);
+  const Image expected = make_solver(device, timed.options).compute(pair.first, pair.second);
   if (!explains(expected, pair)) {
     throw Error(timed.name + ": the flow does not match the images");
   }
@@ -63,7 +63,7 @@ Measurement measure(const Case& timed, const ImagePair& pair, const Device& devi
   const int pairs_per_lane = streams ? kPairsPerStream : 1;
   std::vector<Lane> lanes;
   for (int i = 0; i < (streams ? kStreams : 1); ++i) {
-    lanes.push_back({TvL1(device, timed.options),
+    lanes.push_back({make_solver(device, timed.options),
                      Stream(device),
                      Image(pair.first, device.location()),
                      Image(pair.second, device.location()),

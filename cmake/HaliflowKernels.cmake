@@ -9,10 +9,11 @@ set(kernel_dir ${CMAKE_CURRENT_BINARY_DIR})
 add_halide_runtime(cpu_halide_runtime NO_DEFAULT_TARGETS TARGETS x86-64-linux)
 add_library(cuda_halide_runtime INTERFACE)
 
-# add_kernel(NAME SOURCE [GENERATOR_PARAMETER=VALUE...])
+# add_kernel(NAME SOURCE [GENERATOR_PARAMETER=VALUE...] [SAME_CPU_AS OTHER])
 #
 # Gives the solvers haliflow::kernels::NAME, in "kernels/NAME.h". Each source is a program of its
-# own, so that an edit rebuilds only its kernels.
+# own, so that an edit rebuilds only its kernels. SAME_CPU_AS is for a kernel that differs from
+# OTHER only in its tuning for the GPU.
 function(add_kernel name source)
   string(MAKE_C_IDENTIFIER "generate_${source}" generator)
   if(NOT TARGET ${generator})
@@ -21,23 +22,32 @@ function(add_kernel name source)
     target_precompile_headers(${generator} REUSE_FROM haliflow_schedules)
   endif()
 
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" SAME_CPU_AS "")
+  set(cuda_kernel ${name})
+  set(cpu_kernel ${name})
+  if(arg_SAME_CPU_AS)
+    set(cpu_kernel ${arg_SAME_CPU_AS})
+  endif()
+
   foreach(device cpu cuda)
-    set(tuning ${tuning_${device}_${name}})
+    set(tuning ${tuning_${device}_${${device}_kernel}})
     list(JOIN tuning "," tuning_text)
     set(extra_outputs STMT statement_file)
     if(device STREQUAL "cuda")
       list(APPEND extra_outputs DEVICE_CODE ptx_file)
     endif()
-    add_halide_library(
-      ${name}_${device} FROM ${generator} GENERATOR kernel
-      FUNCTION_NAME haliflow_${name}_${device}
-      TARGETS ${${device}_targets} FEATURES user_context no_bounds_query
-      PARAMS tuning=${tuning_text}, ${ARGN}
-      USE_RUNTIME ${device}_halide_runtime ${extra_outputs})
-    set_property(GLOBAL APPEND PROPERTY kernel_libraries ${name}_${device})
+    if(${device}_kernel STREQUAL name)
+      add_halide_library(
+        ${name}_${device} FROM ${generator} GENERATOR kernel
+        FUNCTION_NAME haliflow_${name}_${device}
+        TARGETS ${${device}_targets} FEATURES user_context no_bounds_query
+        PARAMS tuning=${tuning_text}, ${arg_UNPARSED_ARGUMENTS}
+        USE_RUNTIME ${device}_halide_runtime ${extra_outputs})
+      set_property(GLOBAL APPEND PROPERTY kernel_libraries ${name}_${device})
+    endif()
 
     # The values that the launch layer and the solvers need too: see runtime::KernelTraits.
-    list(FILTER tuning INCLUDE REGEX "^(fused_steps|max_registers):")
+    list(FILTER tuning INCLUDE REGEX "^(fused_steps|interleaved|max_registers):")
     list(SORT tuning)
     list(TRANSFORM tuning REPLACE "(.+):(.+)" ".\\1 = \\2")
     list(JOIN tuning ", " ${device}_traits)

@@ -13,7 +13,7 @@ namespace haliflow {
 struct Step {
   /// The Funcs of (x, y, c) that `next` reads at neighbouring pixels, in order.
   std::vector<Func> stages;
-  /// The new state. It depends on the old one at most one pixel away.
+  /// The new state.
   Func next;
   /// How far the step moved pixel (x, y), as an int32 from 0 to kMaxChange.
   Func change;
@@ -29,18 +29,21 @@ struct Recurrence {
   Func constants;
   int channels = 0;
   std::function<Step(const Func& state)> step;
+  /// A step depends on the old state at most this many pixels away.
+  int reach = 1;
 
   Expr width;
   Expr height;
   /// At most the schedule's `fused_steps`. It may be read from device memory.
   Expr steps;
   /// Whether to add the changes of the last step to `residual`. Integers make the sum the same in
-  /// any order. It is meaningful only after a full `fused_steps`.
-  Expr measure;
+  /// any order. It is meaningful only after a full `fused_steps`. A recurrence that leaves this
+  /// undefined has neither changes nor a residual.
+  Expr measure = {};
 
   /// The outputs, which the schedule defines: the last state, and an int64 without dimensions.
   Func result;
-  Func residual;
+  Func residual = Func();
 };
 
 }  // namespace haliflow

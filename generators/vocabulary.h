@@ -57,6 +57,12 @@ inline Expr is_inside(const Expr& column, const Expr& row, const Expr& width, co
   return column >= 0 && column < width && row >= 0 && row < height;
 }
 
+/// Whether a position is on one of the image's pixels.
+inline Expr lands_inside(const Expr& at_x, const Expr& at_y, const Expr& width,
+                         const Expr& height) {
+  return at_x >= -0.5F && at_x <= width - 0.5F && at_y >= -0.5F && at_y <= height - 0.5F;
+}
+
 /// Reads a pixel of a plane, or junk if it is outside. Unlike a clamp this keeps vector loads
 /// whole, and the workspace has room for it.
 inline Expr overread(const Halide::ImageParam& planes, const Expr& column, const Expr& row,
@@ -72,6 +78,35 @@ inline Expr magnitude_bits(const Expr& value) {
 }
 
 inline constexpr int kInfinityBits = 0x7f800000;
+
+/// Exact where the two are equal, so that flat images stay flat.
+inline Expr mix(const Expr& from, const Expr& to, const Expr& share) {
+  return from + (to - from) * share;
+}
+
+/// `samples` must be defined everywhere, and the position must fit an int.
+inline Expr bilinear(const Func& samples, const Expr& at_x, const Expr& at_y, const Expr& plane) {
+  const Expr left = Halide::cast<int>(floor(at_x));
+  const Expr top = Halide::cast<int>(floor(at_y));
+  const auto along = [&](const Expr& row) {
+    return mix(samples(left, row, plane), samples(left + 1, row, plane), at_x - floor(at_x));
+  };
+  return mix(along(top), along(top + 1), at_y - floor(at_y));
+}
+
+/// As a Tuple, even of one.
+inline Tuple elements(const Halide::FuncRef& value) {
+  return value.size() == 1 ? Tuple(Expr(value)) : Tuple(value);
+}
+
+/// Both give a filter the function from an offset to the value there.
+inline auto along_column(const Func& planes) {
+  return [planes](int offset) { return Expr(planes(x, y + offset, c)); };
+}
+
+inline auto along_row(const Func& planes, const Expr& plane, int element = 0) {
+  return [=](int offset) { return elements(planes(x + offset, y, plane))[element]; };
+}
 
 /// The sum of term(0) ... term(count - 1), written out.
 template <typename Term>

@@ -7,6 +7,8 @@ namespace haliflow::runtime {
 struct KernelTraits {
   /// The most steps of a recurrence that one launch takes.
   int fused_steps = 1;
+  /// Whether it keeps a pixel's planes side by side, where its generator leaves that open.
+  int interleaved = 0;
   /// The cap on a GPU thread's registers; 0 leaves it to the compiler.
   int max_registers = 0;
 };

@@ -30,6 +30,14 @@ struct Planes {
   /// The same memory, holding planes of a size that is no larger.
   Planes resized(Size smaller) const { return {data, smaller, count}; }
 
+  /// The same memory, holding each pixel's values side by side.
+  Array interleaved() const {
+    return {data,
+            halide_type_of<float>(),
+            3,
+            {{{pitch(), count}, {size.height, count * pitch()}, {count, 1}}}};
+  }
+
   operator Array() const {
     return {data,
             halide_type_of<float>(),

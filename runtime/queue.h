@@ -33,10 +33,15 @@ struct Loop {
   std::int64_t max_steps = 0;
 };
 
+/// For a kernel's float input.
+inline float f32(double value) {
+  return static_cast<float>(value);
+}
+
 /// What tells one sequence of launches of a queue from another.
 struct GraphKey {
   Size size;
-  int variant = 0;
+  std::array<int, 3> variant = {};
 
   bool operator==(const GraphKey&) const = default;
 };

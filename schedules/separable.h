@@ -11,39 +11,66 @@ namespace haliflow {
 struct Separable {
   Func down;
   Func output;
+  /// How far the filter along the rows reads, each way.
+  int reach = 0;
+  /// The output's planes for each plane of `down`.
+  int channels = 1;
 };
 
-/// A block filters its tile's columns into shared memory.
+/// A block filters its tile's columns into shared memory. Each filter gives a thread a run of
+/// pixels along its own direction, so that their taps share loads.
 inline void schedule_gpu(Separable& stages, Schedule& /*schedule*/) {
+  using Halide::MemoryType;
   using Halide::TailStrategy;
   const Var block_x("block_x");
   const Var block_y("block_y");
-  const Var part("part");
-  constexpr int kThreads = 32;
-  stages.output
-      .gpu_tile(x, y, block_x, block_y, x, y, 3 * kThreads + 16, 8, TailStrategy::GuardWithIf)
-      .gpu_blocks(c)
-      .split(x, part, x, kThreads, TailStrategy::GuardWithIf)
-      .reorder(part, x, y)
-      .unroll(part)
+  const Var run("run");
+  const Var thread("thread");
+  constexpr int kTile = 32;
+  constexpr int kRowRun = 4;
+  constexpr int kColumnRun = 8;
+  const int wide = kTile + 2 * stages.reach;
+
+  split_into_groups(stages.output, stages.channels);
+  stages.output.split(x, x, run, kRowRun, TailStrategy::RoundUp)
+      .tile(x, y, block_x, block_y, x, y, kTile / kRowRun, kTile, TailStrategy::GuardWithIf)
+      .reorder(run, c, x, y, block_x, block_y, group)
+      .fuse(x, y, thread)
+      .gpu_blocks(block_x, block_y, group)
+      .gpu_threads(thread)
+      .vectorize(run)
       .never_partition_all();
-  // Through registers, since stores to shared memory would make each element load its taps afresh.
-  stages.down.in()
-      .compute_at(stages.output, block_x)
-      .split(x, part, x, kThreads, TailStrategy::GuardWithIf)
-      .reorder(part, x, y)
-      .gpu_threads(x, y)
+  // With an odd stride, the rows that a warp reads fall in different banks.
+  Func shared = stages.down.in();
+  shared.compute_at(stages.output, block_x)
+      .bound_extent(x, wide)
+      .bound_extent(y, kTile)
+      .bound_extent(c, 1)
+      .bound_storage(x, wide | 1)
+      .split(y, y, run, kColumnRun, TailStrategy::RoundUp)
+      .reorder(run, c, x, y)
+      .fuse(x, y, thread)
+      .gpu_threads(thread)
+      .unroll(run)
       .never_partition_all();
-  stages.down.compute_at(stages.down.in(), part);
+  // Through registers, since each store to shared memory would make the next value load afresh.
+  stages.down.compute_at(shared, thread)
+      .store_in(MemoryType::Register)
+      .bound_extent(x, 1)
+      .bound_extent(y, kColumnRun)
+      .bound_extent(c, 1)
+      .unroll(y);
 }
 
 inline void schedule_cpu(Separable& stages, Schedule& schedule) {
   const Var lane("lane");
+  split_into_groups(stages.output, stages.channels);
   stages.output.split(x, x, lane, schedule.lanes(), Halide::TailStrategy::RoundUp)
-      .reorder(lane, x, c, y)
+      .reorder(lane, c, x, group, y)
       .vectorize(lane);
   spread_over_cpu(stages.output);
-  stages.down.compute_at(stages.output, c)
+  stages.down.compute_at(stages.output, group)
+      .bound_extent(c, 1)
       .store_in(Halide::MemoryType::Stack)
       .vectorize(x, schedule.lanes(), Halide::TailStrategy::RoundUp);
 }

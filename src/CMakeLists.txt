@@ -1,13 +1,23 @@
 add_library(
   haliflow STATIC
   $<TARGET_OBJECTS:haliflow_runtime>
+  brox/brox.cpp
+  brox/options.cpp
   copy.cpp
   device.cpp
+  device_port.cpp
+  farneback/expansion_pyramid.cpp
+  farneback/farneback.cpp
+  farneback/iteration.cpp
+  farneback/options.cpp
+  filter.cpp
   flow/endpoint_error.cpp
   flow/engine.cpp
   flow/picture.cpp
   flow/pyramid.cpp
+  flow/resize.cpp
   flow/solver.cpp
+  flow/warper.cpp
   image.cpp
   ingest.cpp
   tvl1/options.cpp

@@ -54,8 +54,8 @@ std::string to_string(const ImageFormat& format) {
 void check_size(std::int64_t width, std::int64_t height) {
   const auto fits = [](std::int64_t side) { return side >= 1 && side <= kMaxSide; };
   if (!fits(width) || !fits(height) || width * height > kMaxPixels) {
-    require(false, "the image's size", size_text(width, height),
-            "must have sides from 1 to 32768 and at most 128 megapixels");
+    refuse("the image's size", size_text(width, height),
+           "must have sides from 1 to 32768 and at most 128 megapixels");
   }
 }
 
@@ -80,9 +80,9 @@ void check_view(const ImageView& view, std::string_view name) {
 void detail::check_crop(const ImageFormat& format, int x, int y, int width, int height) {
   if (x < 0 || y < 0 || width < 1 || height < 1 || width > format.width - x ||
       height > format.height - y) {
-    require(false, "the crop",
-            size_text(width, height) + " at " + std::to_string(x) + "," + std::to_string(y),
-            "must lie inside " + size_text(format.width, format.height));
+    refuse("the crop",
+           size_text(width, height) + " at " + std::to_string(x) + "," + std::to_string(y),
+           "must lie inside " + size_text(format.width, format.height));
   }
 }
 

@@ -1,5 +1,7 @@
 #include "src/ingest.h"
 
+#include <limits>
+
 #include "generators/ingest/magnitude_bins.h"
 #include "kernels/count_magnitudes_f32.h"
 #include "kernels/count_magnitudes_u16.h"
@@ -7,17 +9,15 @@
 #include "kernels/ingest_f32.h"
 #include "kernels/ingest_u16.h"
 #include "kernels/ingest_u8.h"
-#include "src/rules.h"
 
 namespace haliflow {
 namespace {
 
 using runtime::Array;
+using runtime::Planes;
 
-template <typename T>
-const T& by_type(SampleType type, const T& u8, const T& u16, const T& f32) {
-  return type == SampleType::u8 ? u8 : type == SampleType::u16 ? u16 : f32;
-}
+/// Hot pixels stop here, so that they cannot outweigh a scene on the pyramid's small levels.
+constexpr float kBrightest = 4 * 255.0F;
 
 /// Red, green and blue in that order, whatever the image's channels.
 Array as_rgb(const ImageView& image) {
@@ -33,64 +33,68 @@ Array as_rgb(const ImageView& image) {
   return array;
 }
 
+const auto& ingest_kernel(SampleType type) {
+  return by_type(type, kernels::ingest_u8, kernels::ingest_u16, kernels::ingest_f32);
+}
+
 }  // namespace
 
-Array as_array(const ImageView& view) {
-  const auto axis = [&](int extent, std::ptrdiff_t bytes) {
-    return Array::Axis{extent, static_cast<int>(bytes / byte_count(view.type()))};
+void GreyIngest::enqueue(const std::array<std::optional<ImageView>, 2>& images,
+                         const Planes& pair) {
+  for (int slot = 0; slot < 2; ++slot) {
+    if (!images[slot]) {
+      continue;
+    }
+    types_[slot] = images[slot]->type();
+    if (finds_scale_of(types_[slot])) {
+      keep_unscaled(*images[slot], slot, pair.size);
+    } else {
+      // With a stated gain, any float will do for the found one.
+      const auto gain = static_cast<float>(full_scale_ > 0 ? 255 / full_scale_ : 1);
+      queue_.launch(ingest_kernel(types_[slot]), as_rgb(*images[slot]), gain,
+                    Array::scalar(pair.slice(1 - slot).data), kBrightest, pair.slice(slot));
+    }
+  }
+  scale(pair);
+}
+
+void GreyIngest::keep_unscaled(const ImageView& image, int slot, runtime::Size size) {
+  std::int32_t* counts = nullptr;
+  const auto lay_out = [&](runtime::Layout& layout) {
+    counts = layout.take<std::int32_t>(2 * kMagnitudeBins);
+    found_gain_ = Array::scalar(layout.take<float>(1));
+    unscaled_ = layout.take_planes(size, 2);
   };
-  return {view.data(),
-          by_type(view.type(), halide_type_of<std::uint8_t>(), halide_type_of<std::uint16_t>(),
-                  halide_type_of<float>()),
-          3,
-          {axis(view.width(), view.strides().pixel), axis(view.height(), view.strides().row),
-           axis(channel_count(view.channels()), view.strides().channel)}};
+  workspace_.arrange(std::cref(lay_out));
+  counts += slot * kMagnitudeBins;
+  magnitude_counts_[slot] = Array::vector(counts, kMagnitudeBins);
+
+  queue_.zero(counts, kMagnitudeBins * sizeof(std::int32_t));
+  queue_.launch(image.type() == SampleType::u16 ? kernels::count_magnitudes_u16
+                                                : kernels::count_magnitudes_f32,
+                as_rgb(image), magnitude_counts_[slot]);
+  // Differences of the channels must stay finite.
+  queue_.launch(ingest_kernel(image.type()), as_rgb(image), 1.0F, found_gain_,
+                std::numeric_limits<float>::max() / 2, unscaled_.slice(slot));
 }
 
-void check_full_scale(double full_scale) {
-  require(full_scale == 0 || (full_scale >= 1e-30 && full_scale <= 1e30), "full_scale", full_scale,
-          "must be 0 (automatic) or from 1e-30 to 1e30");
-}
-
-void GreyIngest::lay_out(runtime::Layout& layout) {
-  magnitude_counts_ = layout.take<std::int32_t>(kMagnitudeBins);
-  found_gain_ = layout.take<float>(1);
-}
-
-void GreyIngest::enqueue(runtime::Queue& queue, const ImageView& first, const ImageView& second,
-                         const runtime::Planes& pair) const {
-  if (first.type() == second.type()) {
-    find_gain(queue, {first, second});
-    convert(queue, first, pair.slice(0));
-  } else {
-    // Samples of different types have no scale in common.
-    find_gain(queue, {first});
-    convert(queue, first, pair.slice(0));
-    find_gain(queue, {second});
+void GreyIngest::scale(const Planes& pair) {
+  // Samples of different types have no scale in common.
+  const bool shares_scale = types_[0] == types_[1];
+  for (int slot = 0; slot < 2; ++slot) {
+    if (!finds_scale_of(types_[slot])) {
+      continue;
+    }
+    if (slot == 0 || !shares_scale) {
+      queue_.launch(kernels::find_gain, magnitude_counts_[slot],
+                    magnitude_counts_[shares_scale ? 1 : slot], found_gain_);
+    }
+    const ImageFormat format{pair.size.width, pair.size.height, SampleType::f32};
+    const ImageView unscaled(unscaled_.slice(slot).data, format,
+                             Strides::interleaved(format, unscaled_.pitch() * sizeof(float)));
+    queue_.launch(kernels::ingest_f32, as_rgb(unscaled), 0.0F, found_gain_, kBrightest,
+                  pair.slice(slot));
   }
-  convert(queue, second, pair.slice(1));
-}
-
-void GreyIngest::find_gain(runtime::Queue& queue, std::initializer_list<ImageView> images) const {
-  const SampleType type = images.begin()->type();
-  if (type == SampleType::u8 || full_scale_ > 0) {
-    return;
-  }
-  const Array counts = Array::vector(magnitude_counts_, kMagnitudeBins);
-  queue.zero(magnitude_counts_, kMagnitudeBins * sizeof(std::int32_t));
-  for (const ImageView& image : images) {
-    queue.launch(
-        type == SampleType::u16 ? kernels::count_magnitudes_u16 : kernels::count_magnitudes_f32,
-        as_rgb(image), counts);
-  }
-  queue.launch(kernels::find_gain, counts, Array::scalar(found_gain_));
-}
-
-void GreyIngest::convert(runtime::Queue& queue, const ImageView& image,
-                         const runtime::Planes& grey) const {
-  const auto stated_gain = static_cast<float>(full_scale_ > 0 ? 255 / full_scale_ : 0);
-  queue.launch(by_type(image.type(), kernels::ingest_u8, kernels::ingest_u16, kernels::ingest_f32),
-               as_rgb(image), stated_gain, Array::scalar(found_gain_), grey);
 }
 
 }  // namespace haliflow

@@ -6,20 +6,28 @@ add_executable(
   core/copy_test.cpp
   core/device_test.cpp
   core/tile_shape_test.cpp
+  flow/contract_test.cpp
+  flow/golden_test.cpp
+  flow/gpu_test.cpp
+  flow/inputs_test.cpp
+  flow/options_test.cpp
+  flow/public_data_test.cpp
+  flow/reference_test.cpp
+  flow/video_test.cpp
+  flow/warper_test.cpp
+  reference/brox.cpp
+  reference/farneback.cpp
   reference/resampling.cpp
   reference/tvl1.cpp
+  reference/warp.cpp
+  stages/brox_test.cpp
+  stages/farneback_test.cpp
   stages/ingest_test.cpp
-  stages/iterate_test.cpp
   stages/resampling_test.cpp
+  stages/tvl1_test.cpp
   stages/warp_test.cpp
   support/images.cpp
-  support/stage_fixture.cpp
-  tvl1/contract_test.cpp
-  tvl1/golden_test.cpp
-  tvl1/gpu_test.cpp
-  tvl1/inputs_test.cpp
-  tvl1/options_test.cpp
-  tvl1/public_data_test.cpp)
+  support/stage_fixture.cpp)
 target_link_libraries(haliflow-tests PRIVATE haliflow_scenes haliflow_kernels
                                              haliflow_runtime_headers GTest::gmock_main)
 target_compile_options(haliflow-tests PRIVATE -O1)
@@ -35,7 +43,7 @@ gtest_discover_tests(haliflow-tests DISCOVERY_MODE PRE_TEST
 
 # A process chooses its instruction set once, so each of the narrower ones takes a run of its own.
 foreach(limit avx2 baseline)
-  add_test(NAME InstructionSet.${limit} COMMAND haliflow-tests --gtest_filter=*/cpu --gtest_brief=1)
+  add_test(NAME InstructionSet.${limit} COMMAND haliflow-tests --gtest_filter=*cpu --gtest_brief=1)
   set_tests_properties(InstructionSet.${limit} PROPERTIES ENVIRONMENT HALIFLOW_CPU_LIMIT=${limit})
 endforeach()
 

@@ -6,7 +6,8 @@ target_compile_definitions(haliflow_program PRIVATE HALIFLOW_VERSION="${PROJECT_
 # Parsing flags needs no speed, and CLI11 is slow to optimise.
 target_compile_options(haliflow_program PUBLIC -O1)
 
-add_executable(haliflow_command command/flow.cpp command/main.cpp command/tvl1_flags.cpp)
+add_executable(haliflow_command command/files.cpp command/flow.cpp command/main.cpp
+                                command/method_flags.cpp command/warp.cpp)
 set_target_properties(haliflow_command PROPERTIES OUTPUT_NAME haliflow)
 target_link_libraries(haliflow_command PRIVATE haliflow_program)
 

@@ -32,10 +32,10 @@ struct Cubic {
   Taps slope;
 };
 
-inline Expr filter(const Func& image, int plane, const Taps& across, const Taps& down) {
+inline Expr filter(const Func& image, const Taps& across, const Taps& down) {
   return sum_of(static_cast<int>(down.weights.size()), [&](int j) {
     return down.weights[j] * sum_of(static_cast<int>(across.weights.size()), [&](int i) {
-             return across.weights[i] * image(across.first + i, down.first + j, plane);
+             return across.weights[i] * image(across.first + i, down.first + j, c);
            });
   });
 }

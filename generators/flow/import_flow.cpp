@@ -1,4 +1,4 @@
-#include <bit>
+#include "generators/flow/known.h"
 
 #include "generators/vocabulary.h"
 #include "schedules/kernel.h"
@@ -13,12 +13,7 @@ class ImportFlow : public Kernel<ImportFlow> {
   Output<Buffer<float, 3>> planes{"planes"};
 
   void generate() {
-    const Expr column = min(x, flow.width() - 1);
-    const Expr longest =
-        max(magnitude_bits(flow(column, y, 0)), magnitude_bits(flow(column, y, 1)));
-    const Expr known = longest <= std::bit_cast<int32_t>(1e9F);
-    planes(x, y, c) = Halide::reinterpret<float>(
-        select(known, Halide::reinterpret<int32_t>(flow(column, y, c)), 0));
+    planes(x, y, c) = known_flow(flow)(x, y, c);
 
     is_strided(flow);
     are_planes({planes});

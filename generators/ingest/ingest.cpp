@@ -12,6 +12,8 @@ class Ingest : public Kernel<Ingest> {
   /// What wide samples are multiplied by: `stated_gain`, or `found_gain` if that is 0.
   Input<float> stated_gain{"stated_gain"};
   Input<Buffer<float, 0>> found_gain{"found_gain"};
+  /// Their magnitudes stop here.
+  Input<float> brightest{"brightest"};
   Output<Buffer<float, 3>> grey{"grey"};
 
   void generate() {
@@ -30,7 +32,7 @@ class Ingest : public Kernel<Ingest> {
 
     is_strided(image);
     are_planes({grey});
-    apply_schedule(PerPixel{.output = grey, .channels = 1});
+    apply_schedule(PerPixel{.output = grey, .channels = 1, .run = 4});
   }
 
  private:
@@ -38,8 +40,6 @@ class Ingest : public Kernel<Ingest> {
   static constexpr int kGreen = 19235;
   static constexpr int kBlue = 3735;
   static constexpr int kWeightSum = kRed + kGreen + kBlue;
-  /// Hot pixels stop here, so that they cannot outweigh a scene on the pyramid's small levels.
-  static constexpr float kBrightest = 4 * 255.0F;
 
   Expr level(const Expr& sample) {
     Expr value = cast<float>(sample);
@@ -48,7 +48,7 @@ class Ingest : public Kernel<Ingest> {
       value = Halide::reinterpret<float>(select(magnitude_bits(sample) < kInfinityBits, bits, 0));
     }
     const Expr gain = select(stated_gain > 0, stated_gain, found_gain());
-    return clamp(value * gain, -kBrightest, kBrightest);
+    return clamp(value * gain, -brightest, brightest);
   }
 };
 

@@ -19,26 +19,13 @@ class Resize : public Kernel<Resize> {
   Output<Buffer<float, 3>> resized{"resized"};
 
   void generate() {
-    const Func samples = clamped(source, source_width);
-    const Expr at_x = x * ratio_x + offset_x;
-    const Expr at_y = y * ratio_y + offset_y;
-    const Expr left = cast<int>(floor(at_x));
-    const Expr top = cast<int>(floor(at_y));
-    const auto along = [&](const Expr& row) {
-      return mix(samples(left, row, c), samples(left + 1, row, c), at_x - floor(at_x));
-    };
     resized(x, y, c) =
-        mix(along(top), along(top + 1), at_y - floor(at_y)) * mux(c, {gain_u, gain_v, 1.0F});
+        bilinear(clamped(source, source_width), x * ratio_x + offset_x, y * ratio_y + offset_y, c) *
+        mux(c, {gain_u, gain_v, 1.0F});
 
     are_planes({source});
     are_planes({resized});
-    apply_schedule(PerPixel{.output = resized});
-  }
-
- private:
-  /// Exact where the two are equal, so that flat images stay flat.
-  static Expr mix(const Expr& from, const Expr& to, const Expr& share) {
-    return from + (to - from) * share;
+    apply_schedule(PerPixel{.output = resized, .run = 4});
   }
 };
 

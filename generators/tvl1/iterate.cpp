@@ -12,7 +12,7 @@ class TvL1Iterate : public Kernel<TvL1Iterate> {
   /// 2 for u and v; 3 adds illumination.
   GeneratorParam<int> unknowns{"unknowns", 2, 2, 3};
 
-  /// From TvL1Linearize.
+  /// From Linearize.
   Input<Buffer<float, 3>> terms{"terms"};
   /// Each has one plane for each unknown.
   Input<Buffer<float, 3>> primal{"primal"};

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
-#include <string_view>
 
 #include "haliflow/device.h"
 #include "haliflow/image.h"
@@ -15,7 +14,7 @@ constexpr ImageFormat flow_format(int width, int height) {
   return {width, height, SampleType::f32, Channels::uv};
 }
 
-/// What the optical flow methods have in common.
+/// Any optical flow method. A TvL1, Farneback or Brox can be moved into one.
 ///
 /// The two images have one size. Each is grey or colour, of any sample type, on the host or on the
 /// solver's device. A solver serves one thread at a time; any number of solvers run at once.
@@ -38,6 +37,14 @@ class FlowSolver {
   void enqueue(const ImageView& first, const ImageView& second, const MutableImageView& flow,
                const Stream& stream = {},
                const std::optional<ImageView>& initial_flow = std::nullopt);
+
+  /// For a video: the flow to `frame` from the last frame or second image that this solver was
+  /// given. The result is that of the pair, but the earlier frame is neither needed nor prepared
+  /// again.
+  Image compute_next(const ImageView& frame,
+                     const std::optional<ImageView>& initial_flow = std::nullopt);
+  void enqueue_next(const ImageView& frame, const MutableImageView& flow, const Stream& stream = {},
+                    const std::optional<ImageView>& initial_flow = std::nullopt);
 
   const Device& device() const;
   /// The memory that the solver holds on its device. It grows to fit the largest images seen.

@@ -15,7 +15,7 @@ Image read_image(const std::filesystem::path& path);
 /// Reads .flo, KITTI PNG or .npy. Vectors that the file marks as unknown are NaN.
 Image read_flow(const std::filesystem::path& path);
 
-/// Writes an 8-bit or 16-bit image as .png.
+/// Writes an 8-bit or 16-bit image as .png, or any as .npy with its channels in their order.
 void write_image(const std::filesystem::path& path, const ImageView& image);
 
 /// Writes .flo, KITTI .png or .npy.

@@ -40,11 +40,21 @@ inline void schedule_gpu(MagnitudeCounts& stages, Schedule& /*schedule*/) {
       .gpu_threads(thread);
 }
 
+/// A task counts a band of rows, and adds only their sum to `counts`.
 inline void schedule_cpu(MagnitudeCounts& stages, Schedule& schedule) {
-  stages.row_counts.compute_root().parallel(y, 32, Halide::TailStrategy::GuardWithIf);
-  stages.row_counts.vectorize(c, schedule.lanes());
-  stages.row_counts.update().parallel(y, 8, Halide::TailStrategy::GuardWithIf);
-  stages.counts.update().allow_race_conditions().vectorize(stages.entry.x, schedule.lanes());
+  const Halide::RVar band("band");
+  const Halide::RVar row("row");
+  const Var task("task");
+  Func band_counts = stages.counts.update()
+                         .split(stages.entry.y, band, row, 16, Halide::TailStrategy::GuardWithIf)
+                         .rfactor(band, task);
+  stages.counts.update().atomic().parallel(band);
+  band_counts.compute_at(stages.counts, band).store_in(Halide::MemoryType::Stack);
+  band_counts.update().allow_race_conditions().vectorize(stages.entry.x, schedule.lanes());
+  stages.row_counts.update().unscheduled();
+  stages.row_counts.compute_at(band_counts, row)
+      .store_in(Halide::MemoryType::Stack)
+      .vectorize(c, schedule.lanes());
 }
 
 }  // namespace haliflow

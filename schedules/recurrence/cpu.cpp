@@ -37,7 +37,7 @@ class SumTallies : public ir::IRMutator {
 
   ir::Stmt visit(const ir::Store* store) override {
     tallied_ = Expr();
-    const ir::Stmt stripped = IRMutator::visit(store);
+    ir::Stmt stripped = IRMutator::visit(store);
     if (!tallied_.defined()) {
       return stripped;
     }
@@ -99,7 +99,7 @@ void schedule_cpu(Recurrence& recurrence, Schedule& schedule) {
     const Step step = recurrence.step(state);
     Func chosen("chosen");
     chosen(x, y, c) =
-        select(taken < recurrence.steps, Tuple(step.next(x, y, c)), Tuple(state(x, y, c)));
+        select(taken < recurrence.steps, elements(step.next(x, y, c)), elements(state(x, y, c)));
     chain.insert(chain.end(), step.stages.begin(), step.stages.end());
     chain.push_back(chosen);
     state = chosen;
@@ -110,10 +110,15 @@ void schedule_cpu(Recurrence& recurrence, Schedule& schedule) {
   const int tile_height = schedule.tuned("tile_height");
   const RDom place(0, tile_height, 0, (recurrence.height - 1) / tile_height + 1, "place");
   const Expr row = place.y * tile_height + place.x;
-  Tuple last = state(x, row, c);
-  const Expr counts = recurrence.measure && c == 0 && x < recurrence.width;
-  last[0] = ir::Call::make(last[0].type(), kTally, {select(counts, change(x, row), 0), last[0]},
-                           ir::Call::PureExtern);
+  Tuple last = elements(state(x, row, c));
+  if (recurrence.measure.defined()) {
+    const Expr counts = recurrence.measure && c == 0 && x < recurrence.width;
+    last[0] = ir::Call::make(last[0].type(), kTally, {select(counts, change(x, row), 0), last[0]},
+                             ir::Call::PureExtern);
+    schedule.add_pass([residual = recurrence.residual.name(), lanes](const ir::Stmt& pipeline) {
+      return SumTallies(residual, lanes).mutate(pipeline);
+    });
+  }
   declare_outputs(recurrence);
   result(x, unsafe_promise_clamped(row, 0, recurrence.height - 1), c) = last;
 
@@ -129,14 +134,16 @@ void schedule_cpu(Recurrence& recurrence, Schedule& schedule) {
       .vectorize(lane)
       .unroll(c)
       .never_partition_all();
-  // Each step reads two rows of the one before, and its own row of the constants.
-  const int constant_rows = static_cast<int>(std::bit_ceil(fused_steps + 1U));
+  // Each step is `reach` rows behind the one before, and they all read the constants.
+  const auto rows_for = [&](unsigned steps) {
+    return static_cast<int>(std::bit_ceil(steps * recurrence.reach + 1));
+  };
   for (Func& link : chain) {
     link.store_at(result, tile_x)
         .compute_at(result, place.x)
         .store_in(MemoryType::Stack)
         .align_storage(x, lanes)
-        .fold_storage(y, link.dimensions() == 3 ? 2 : constant_rows)
+        .fold_storage(y, rows_for(link.dimensions() == 3 ? 1 : fused_steps))
         .split(x, x, lane, lanes, TailStrategy::RoundUp)
         .vectorize(lane)
         .never_partition_all();
@@ -144,9 +151,8 @@ void schedule_cpu(Recurrence& recurrence, Schedule& schedule) {
       link.bound(c, 0, recurrence.channels).reorder(lane, c, x, y).unroll(c);
     }
   }
-  schedule.add_pass([recurrence, place, lanes](const ir::Stmt& pipeline) {
-    return SumTallies(recurrence.residual.name(), lanes)
-        .mutate(TrimLastBand(place, recurrence.height).mutate(pipeline));
+  schedule.add_pass([place, height = recurrence.height](const ir::Stmt& pipeline) {
+    return TrimLastBand(place, height).mutate(pipeline);
   });
 }
 

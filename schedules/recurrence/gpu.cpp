@@ -18,7 +18,10 @@ constexpr const char* kTileThreads = "haliflow_tile_threads";
 Tile make_tile(const Recurrence& recurrence, const Schedule& schedule) {
   const auto axis = [&](const char* patch_name, const Expr& image_size) {
     const int patch = schedule.tuned(patch_name);
-    return TileAxis{patch, (schedule.tuned("fused_steps") + patch - 1) / patch, {}, image_size};
+    return TileAxis{patch,
+                    (schedule.tuned("fused_steps") * recurrence.reach + patch - 1) / patch,
+                    {},
+                    image_size};
   };
   Tile tile{axis("patch_width", recurrence.width), axis("patch_height", recurrence.height),
             schedule.tuned("max_threads")};
@@ -84,7 +87,8 @@ void schedule_gpu(Recurrence& recurrence, Schedule& schedule) {
   const Expr at_y = tile.down.first_pixel(block_y, thread_y) + row;
   std::vector<Expr> values;
   for (int k = 0; k < fields.first_constant; ++k) {
-    values.emplace_back(recurrence.initial(at_x, at_y, k % fields.channels)[k / fields.channels]);
+    values.push_back(
+        elements(recurrence.initial(at_x, at_y, k % fields.channels))[k / fields.channels]);
   }
   const Tuple constants = recurrence.constants(at_x, at_y);
   values.insert(values.end(), constants.as_vector().begin(), constants.as_vector().end());
@@ -117,7 +121,9 @@ void schedule_gpu(Recurrence& recurrence, Schedule& schedule) {
 
   // Their pure definitions do nothing, but left on the host they would demand host pointers.
   result.gpu_single_thread();
-  recurrence.residual.gpu_single_thread();
+  if (recurrence.measure.defined()) {
+    recurrence.residual.gpu_single_thread();
+  }
   result.update()
       .allow_race_conditions()
       .gpu_blocks(place[kBlockX], place[kBlockY])

@@ -34,6 +34,15 @@ class PatchStep::CallLowering : public ir::IRMutator {
     return ir::substitute(in_image_, Expr(variable));
   }
 
+  // A choice that the place in the patch settles, such as a checkerboard's, trades no unused edges.
+  Expr visit(const ir::Select* choice) override {
+    const Expr settled = ir::simplify(mutate(choice->condition));
+    if (ir::is_const(settled)) {
+      return mutate(ir::is_const_one(settled) ? choice->true_value : choice->false_value);
+    }
+    return IRMutator::visit(choice);
+  }
+
   Expr visit(const ir::Call* call) override {
     if (call->call_type != ir::Call::Halide) {
       return IRMutator::visit(call);
@@ -73,13 +82,14 @@ PatchStep::PatchStep(const Recurrence& recurrence, Tile tile, ThreadPlace place)
   advance_ = ir::Block::make(advance);
 
   change_ = 0;
-  for (const Cell& cell : own_cells(step.change)) {
+  for (const Cell& cell : step.change.defined() ? own_cells(step.change) : std::vector<Cell>()) {
     const Expr inside = place_.first_x + cell.column < recurrence.width &&
                         place_.first_y + cell.row < recurrence.height;
     change_ += select(inside, evaluate(step.change, cell), 0);
   }
 
   // Only now is it known which edges the step reads.
+  trade_constants_ = trade_edges(recurrence.constants);
   std::vector<ir::Stmt> statements = {trade_edges(state)};
   for (size_t i = 0; i < step.stages.size(); ++i) {
     statements.insert(statements.end(), {computations[i], trade_edges(step.stages[i])});
@@ -130,6 +140,10 @@ ir::Stmt PatchStep::trade_edges(const Func& func) {
     if (cell.func == func.name() && owner != std::pair{0, 0}) {
       wanted_from[owner].push_back(cell);
     }
+  }
+
+  if (wanted_from.empty()) {
+    return ir::Evaluate::make(0);
   }
 
   std::vector<ir::Stmt> sends;

@@ -27,6 +27,7 @@ class PatchStep {
     int column = 0;
     int row = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 in the generated comparison
     auto operator<=>(const Cell&) const = default;
   };
 
@@ -35,6 +36,8 @@ class PatchStep {
 
   /// The index in kRegisters of a value of the state or the constants.
   int slot(const Cell& cell);
+  /// Needed once, before the first step.
+  ir::Stmt trade_constants() const { return trade_constants_; }
   /// Computes the stages, and trades edges with the neighbours.
   ir::Stmt compute_stages() const { return compute_stages_; }
   /// The change of the patch's pixels inside the image. Valid until `advance`.
@@ -61,6 +64,7 @@ class PatchStep {
   std::vector<std::string> held_;
   std::map<Cell, int> slots_;
   int shared_floats_ = 0;
+  ir::Stmt trade_constants_;
   ir::Stmt compute_stages_;
   Expr change_;
   ir::Stmt advance_;

@@ -15,7 +15,9 @@ void schedule_cpu(Recurrence& recurrence, Schedule& schedule);
 inline void declare_outputs(Recurrence& recurrence) {
   recurrence.result(x, y, c) =
       Tuple(std::vector<Expr>(recurrence.initial.outputs(), Halide::undef<float>()));
-  recurrence.residual() = Halide::undef<int64_t>();
+  if (recurrence.measure.defined()) {
+    recurrence.residual() = Halide::undef<int64_t>();
+  }
 }
 
 }  // namespace haliflow

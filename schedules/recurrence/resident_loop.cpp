@@ -66,20 +66,26 @@ class ResidentLoop : public ir::IRMutator {
 
     PatchStep step(recurrence_, tile_, place);
     const Expr steps = ir::int_variable("steps");
-    const Expr measure = recurrence_.measure && steps > 0;
-    // The last step is written out again, so that the others do not pay for the measurement.
-    const ir::Stmt plain_steps = ir::serial_loop(
-        "step", steps - cast<int>(measure), ir::Block::make(step.compute_stages(), step.advance()));
     const BlockSum changes(PatchStep::kShared, step.shared_floats(), place.index);
-    const ir::Stmt measured_step =
-        ir::Block::make({changes.clear(), step.compute_stages(),
-                         changes.add(select(is_stored, step.change(), 0)), step.advance()});
+    const auto repeat = [&](const Expr& count) {
+      return ir::serial_loop("step", count, ir::Block::make(step.compute_stages(), step.advance()));
+    };
+    ir::Stmt all_steps = repeat(steps);
+    ir::Stmt finish = ir::IfThenElse::make(is_stored, node->body);
+    if (recurrence_.measure.defined()) {
+      // The last step is written out again, so that the others do not pay for the measurement.
+      const Expr measure = recurrence_.measure && steps > 0;
+      const ir::Stmt measured_step =
+          ir::Block::make({changes.clear(), step.compute_stages(),
+                           changes.add(select(is_stored, step.change(), 0)), step.advance()});
+      all_steps = ir::Block::make(repeat(steps - cast<int>(measure)),
+                                  ir::IfThenElse::make(measure, measured_step));
+      finish = ir::Block::make(
+          finish, ir::IfThenElse::make(measure, changes.add_total_to(recurrence_.residual.name())));
+    }
 
     const auto [unpack, pack] = moves(step);
-    ir::Stmt body = ir::Block::make(
-        {unpack, plain_steps, ir::IfThenElse::make(measure, measured_step), pack,
-         ir::IfThenElse::make(is_stored, node->body),
-         ir::IfThenElse::make(measure, changes.add_total_to(recurrence_.residual.name()))});
+    ir::Stmt body = ir::Block::make({unpack, step.trade_constants(), all_steps, pack, finish});
     body = ir::LetStmt::make("steps", cast<int>(ir::lane(patch_row(fields_.steps, 0), 0)), body);
     shared_floats_ = step.shared_floats() + BlockSum::kWords;
     _halide_user_assert(shared_floats_ * sizeof(float) <= 64 << 10)

@@ -5,7 +5,7 @@
 namespace haliflow {
 
 /// One axis of a GPU tile. Each thread owns a patch of pixels; the threads near the tile's edge
-/// form a halo, whose values go stale by one pixel a step and are not stored.
+/// form a halo, whose values go stale a little further with each step and are not stored.
 struct TileAxis {
   int patch = 0;
   int halo_threads = 0;

@@ -4,51 +4,42 @@
 #include <optional>
 
 #include "haliflow/flow.h"
-#include "runtime/queue.h"
 #include "runtime/workspace.h"
+#include "src/device_port.h"
+#include "src/flow/method.h"
 #include "src/ingest.h"
 
 namespace haliflow {
-
-/// One way to find flow, from planes to planes.
-class FlowMethod {
- public:
-  struct Inputs {
-    /// The first and the second image, in grey from 0 to 255.
-    runtime::Planes images;
-    /// Where the initial flow goes, if there is one.
-    runtime::Planes seed;
-  };
-
-  virtual ~FlowMethod() = default;
-
-  /// Takes the memory for images of `size`, the same each time.
-  virtual Inputs lay_out(runtime::Layout& layout, runtime::Size size) = 0;
-  /// Queues the solution in the last layout, and returns the planes that will hold u and v.
-  virtual runtime::Planes solve(runtime::Queue& queue, bool seeded) const = 0;
-};
 
 /// Runs a method on callers' images. A graph freezes its pointers, so it holds only the method; the
 /// images are read, and the flow is written, by launches around it.
 class FlowSolver::Engine {
  public:
-  Engine(Device device, double full_scale, std::unique_ptr<FlowMethod> method);
+  Engine(const Device& device, double full_scale, std::unique_ptr<FlowMethod> method);
 
-  void enqueue(const ImageView& first, const ImageView& second, const MutableImageView& flow,
-               const Stream& stream, const std::optional<ImageView>& seed);
+  /// Without `first`, the flow is from the last call's second image.
+  void enqueue(const std::optional<ImageView>& first, const ImageView& second,
+               const MutableImageView& flow, const Stream& stream,
+               const std::optional<ImageView>& seed);
 
-  const Device& device() const { return device_; }
-  std::size_t workspace_bytes() const { return workspace_.bytes(); }
+  const DevicePort& port() const { return port_; }
+  std::size_t workspace_bytes() const {
+    return workspace_.bytes() + ingest_.workspace_bytes() + port_.staging_bytes();
+  }
 
  private:
-  void check(const ImageView& view, std::string_view name, const ImageView& first,
-             bool is_flow) const;
+  struct Frame {
+    ImageFormat format;
+    int slot = 0;
+  };
 
-  Device device_;
+  void check_images(const std::optional<ImageView>& first, const ImageView& second) const;
+
+  DevicePort port_;
   std::unique_ptr<FlowMethod> method_;
   GreyIngest ingest_;
-  std::unique_ptr<runtime::Queue> queue_;
   runtime::Workspace workspace_;
+  std::optional<Frame> last_frame_;
 };
 
 }  // namespace haliflow

@@ -1,38 +1,46 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "haliflow/tvl1.h"
 #include "runtime/queue.h"
 #include "runtime/workspace.h"
+#include "src/flow/method.h"
+#include "src/ping_pong.h"
 
 namespace haliflow {
 
-/// A pair of images at falling sizes, and the way that flow moves between those sizes.
+/// A pair of images at falling sizes, each made from the one before, and the walk of a flow up
+/// them.
 class Pyramid {
  public:
-  /// `max_levels` includes the full size; 0 takes as many as fit.
-  Pyramid(double step, int max_levels, Resampling resampling)
-      : step_(step), max_levels_(max_levels), resampling_(resampling) {}
+  struct Shape {
+    double step = 0;
+    /// It includes the full size; 0 takes as many as fit.
+    int max_levels = 0;
+    int shortest_side = 0;
+    Resampling resampling = Resampling::centred;
+  };
+
+  explicit Pyramid(const Shape& shape) : shape_(shape) {}
 
   void lay_out(runtime::Layout& layout, runtime::Size size);
-
-  int levels() const { return static_cast<int>(levels_.size()); }
   /// Level 0 has the full size.
   const runtime::Planes& images(int level) const { return levels_[level]; }
+  void build(runtime::Queue& queue, Slots slots) const;
 
-  /// Makes each level from the one before.
-  void build(runtime::Queue& queue) const;
-  /// Both take flow to the adjacent level. Planes after u and v keep their values.
-  void reduce_flow(runtime::Queue& queue, const runtime::Planes& from,
-                   const runtime::Planes& to) const;
-  void enlarge_flow(runtime::Queue& queue, const runtime::Planes& from,
-                    const runtime::Planes& to) const;
+  /// Calls `refine` on each level, coarsest first, with `flow` at that level's size. It starts from
+  /// zero or, if `seeded`, from its first two planes at full size.
+  void coarse_to_fine(runtime::Queue& queue, PingPong& flow, bool seeded,
+                      const std::function<void(int level)>& refine) const;
 
  private:
-  double step_;
-  int max_levels_;
-  Resampling resampling_;
+  int levels() const { return static_cast<int>(levels_.size()); }
+  void move_flow(runtime::Queue& queue, const runtime::Planes& from, const runtime::Planes& to,
+                 bool enlarges) const;
+
+  Shape shape_;
   std::vector<runtime::Planes> levels_;
 };
 

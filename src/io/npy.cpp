@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "haliflow/flow.h"
 #include "src/io/fault.h"
 #include "src/io/pixels.h"
 #include "src/io/samples.h"
@@ -157,6 +158,24 @@ Image read_elements(InputFile& file, const Header& header, const Layout& layout)
              : Image(ImageView(stored.data(), format, strides), Location::host());
 }
 
+void write_header(StagedFile& file, const ImageFormat& format) {
+  // The format pads the header to a multiple of 64 bytes. Every allowed size fits in two.
+  constexpr std::size_t kHeaderBytes = 128;
+  constexpr char kDictionaryBytes = kHeaderBytes - kNpySignature.size() - 4;
+  const std::string type = format.type == SampleType::f32   ? "<f4"
+                           : format.type == SampleType::u16 ? "<u2"
+                                                            : "|u1";
+  const int channels = channel_count(format.channels);
+  std::string header(kNpySignature);
+  header += {1, 0, kDictionaryBytes, 0};
+  header += "{'descr': '" + type + "', 'fortran_order': False, 'shape': (" +
+            std::to_string(format.height) + ", " + std::to_string(format.width) +
+            (channels > 1 ? ", " + std::to_string(channels) : "") + "), }";
+  header.resize(kHeaderBytes, ' ');
+  header.back() = '\n';
+  file.write(header.data(), header.size());
+}
+
 }  // namespace
 
 Image read_npy_image(InputFile& file) {
@@ -186,17 +205,14 @@ Image read_npy_flow(InputFile& file) {
 }
 
 void write_npy_flow(StagedFile& file, const FlowField& flow) {
-  // The format pads the header to a multiple of 64 bytes. Every allowed size fits in two.
-  constexpr std::size_t kHeaderBytes = 128;
-  constexpr char kDictionaryBytes = kHeaderBytes - kNpySignature.size() - 4;
-  std::string header(kNpySignature);
-  header += {1, 0, kDictionaryBytes, 0};
-  header += "{'descr': '<f4', 'fortran_order': False, 'shape': (" + std::to_string(flow.height()) +
-            ", " + std::to_string(flow.width()) + ", 2), }";
-  header.resize(kHeaderBytes, ' ');
-  header.back() = '\n';
-  file.write(header.data(), header.size());
+  write_header(file, flow_format(flow.width(), flow.height()));
   write_vectors(file, flow, kNaN);
+}
+
+void write_npy_image(StagedFile& file, const ImageView& image) {
+  const Image dense(image, Location::host());
+  write_header(file, dense.format());
+  file.write(dense.data(), dense.strides().row * dense.height());
 }
 
 }  // namespace haliflow::io

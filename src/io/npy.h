@@ -17,6 +17,8 @@ inline bool is_npy(std::string_view start) {
 
 Image read_npy_image(InputFile& file);
 Image read_npy_flow(InputFile& file);
+/// Its channels keep their order.
+void write_npy_image(StagedFile& file, const ImageView& image);
 void write_npy_flow(StagedFile& file, const FlowField& flow);
 
 }  // namespace haliflow::io

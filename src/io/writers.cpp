@@ -38,6 +38,14 @@ auto* flow_writer(const std::filesystem::path& path) {
   throw file_error("write", path, "the extension for flow must be .flo, .png or .npy");
 }
 
+auto* image_writer(const std::filesystem::path& path) {
+  const std::string extension = lower_case_extension(path);
+  if (extension != ".png" && extension != ".npy") {
+    throw file_error("write", path, "the extension for an image must be .png or .npy");
+  }
+  return extension == ".png" ? &write_png : &write_npy_image;
+}
+
 }  // namespace
 
 void check_flow_extension(const std::filesystem::path& path) {
@@ -45,9 +53,7 @@ void check_flow_extension(const std::filesystem::path& path) {
 }
 
 void check_image_extension(const std::filesystem::path& path) {
-  if (lower_case_extension(path) != ".png") {
-    throw file_error("write", path, "the extension for an image must be .png");
-  }
+  image_writer(path);
 }
 
 void write_flow(StagedFile& file, const ImageView& flow) {
@@ -57,8 +63,8 @@ void write_flow(StagedFile& file, const ImageView& flow) {
 }
 
 void write_image(StagedFile& file, const ImageView& image) {
-  check_image_extension(file.path());
-  naming_file("write", file.path(), [&] { write_png(file, image); });
+  auto* const write = image_writer(file.path());
+  naming_file("write", file.path(), [&] { write(file, image); });
   file.close();
 }
 

@@ -10,6 +10,7 @@ namespace haliflow {
 namespace {
 
 using runtime::Array;
+using runtime::f32;
 
 constexpr int kStepsPerLook = 8;
 /// A pixel that moves by epsilon adds this much to the residual.
@@ -46,7 +47,7 @@ void iterate_primal_dual(runtime::Queue& queue, const TvL1Options& options, TvL1
   const int fused = queue.variant(kernel).traits.fused_steps;
   const runtime::Size size = state.primal.current().size;
   const runtime::LoopState* loop = queue.loop_state();
-  const auto f32 = [](double value) { return static_cast<float>(value); };
+
   const float residual_scale =
       f32(std::min(kUnitsAtEpsilon / (options.epsilon * options.epsilon), 1e30));
 
@@ -74,14 +75,15 @@ void iterate_primal_dual(runtime::Queue& queue, const TvL1Options& options, TvL1
   // A trip is two launches, so that it ends in the planes where it began.
   const std::int64_t stop = stops_early ? kUnitsAtEpsilon * size.width * size.height : kNeverStop;
   const bool looks_midway = stops_early && fused == kStepsPerLook;
-  queue.repeat({stop, 2 * fused, options.iterations}, [&] {
+  const auto trip = [&] {
     launch(
         {.steps_left = options.iterations, .resets_duals = resets_duals, .measures = looks_midway});
     launch({.steps_left = options.iterations - fused,
             .residual = 1,
             .measures = stops_early,
             .stop_residual = looks_midway ? stop : kNeverStop});
-  });
+  };
+  queue.repeat({stop, 2 * fused, options.iterations}, std::cref(trip));
 }
 
 }  // namespace haliflow

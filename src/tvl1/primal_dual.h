@@ -1,33 +1,10 @@
 #pragma once
 
-#include <array>
-#include <utility>
-
 #include "haliflow/tvl1.h"
 #include "runtime/queue.h"
+#include "src/ping_pong.h"
 
 namespace haliflow {
-
-/// Two sets of planes, of which a kernel reads the current one and writes the spare.
-class PingPong {
- public:
-  PingPong() = default;
-  PingPong(const runtime::Planes& current, const runtime::Planes& spare)
-      : current_(current), spare_(spare) {}
-
-  const runtime::Planes& current() const { return current_; }
-  /// Makes the spare current, at `size`. Returns the planes to read, then those to write.
-  std::array<runtime::Planes, 2> turn(runtime::Size size) {
-    std::swap(current_, spare_);
-    current_ = current_.resized(size);
-    return {spare_, current_};
-  }
-  std::array<runtime::Planes, 2> turn() { return turn(current_.size); }
-
- private:
-  runtime::Planes current_;
-  runtime::Planes spare_;
-};
 
 /// What TV-L1's iterations work on. Each member but `terms` has a plane for each unknown.
 struct TvL1State {

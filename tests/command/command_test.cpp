@@ -94,6 +94,50 @@ TEST_F(Command, FlagsOverrideThePresetWhereverTheyStand) {
                 TvL1(Device::cpu(), options).compute(pair_.first, pair_.second, pair_.truth)));
 }
 
+TEST_F(Command, EachMethodTakesItsOwnFlags) {
+  const auto expect_same = [&](const std::string& flags, FlowSolver solver) {
+    ASSERT_EQ(run("flow a.png b.png -o out.flo --device cpu " + flags).status, 0) << flags;
+    EXPECT_TRUE(same_bits(read_flow(path("out.flo")), solver.compute(pair_.first, pair_.second)))
+        << flags;
+  };
+  expect_same(
+      "--method farneback --reduced-levels 1 --shortest-side 20 --scale-step 0.5 --fast-pyramids "
+      "true "
+      "--window-size 020 --window gaussian --iterations 3 --poly-radius 7 --poly-sigma 1.5 "
+      "--fills-flat-regions false",
+      Farneback(Device::cpu(), {1, 20, 0.5, true, 20, Window::gaussian, 3, 7, 1.5, false}));
+  expect_same(
+      "--method brox --alpha 0.1 --gamma 7 --scale-step 0.6 --levels 3 --warps 2 "
+      "--inner-iterations 4 --sweeps 6 "
+      "--relaxation 1.7 --normalises false --median-spacing 1",
+      Brox(Device::cpu(), {0.1, 7, 0.6, 3, 2, 4, 6, 1.7, false, 1}));
+}
+
+TEST_F(Command, WritesTheMaskAndTheWarpedImage) {
+  ASSERT_EQ(run("flow a.png b.png -o out.flo --mask mask.png --device cpu").status, 0);
+  ASSERT_EQ(run("warp b.png out.flo -o warped.png --device cpu").status, 0);
+  ASSERT_EQ(run("warp b.png out.flo -o warped.npy --device cpu").status, 0);
+  const Image forward = read_flow(path("out.flo"));
+  Warper warper(Device::cpu());
+  const Image backward = TvL1(Device::cpu()).compute(pair_.second, pair_.first);
+  EXPECT_TRUE(same_bits(read_image(path("mask.png")), warper.consistency_mask(forward, backward)));
+  EXPECT_TRUE(same_bits(read_image(path("warped.png")), warper.warp(pair_.second, forward)));
+  EXPECT_TRUE(same_bits(read_image(path("warped.npy")), read_image(path("warped.png"))));
+}
+
+TEST_F(Command, TheMaskFollowsAnInitialFlow) {
+  const auto far = scenes::render({.width = 160, .height = 60, .background = {20, 0}});
+  write_image(path("a.png"), far.first);
+  write_image(path("b.png"), far.second);
+  write_flow(path("seed.flo"), far.truth);
+  ASSERT_EQ(
+      run("flow a.png b.png -o out.flo --mask mask.png --levels 1 --initial-flow seed.flo").status,
+      0);
+  const Image mask = read_image(path("mask.png"));
+  EXPECT_EQ(mask.at<std::uint8_t>(70, 30), 255);
+  EXPECT_EQ(mask.at<std::uint8_t>(155, 30), 0);
+}
+
 TEST_F(Command, ListsTheDevices) {
   const Outcome outcome = run("devices");
   EXPECT_EQ(outcome.status, 0);
@@ -117,6 +161,7 @@ TEST_F(Command, BadInputFailsAndLeavesEveryFileAlone) {
   expect_failure("flow a.png small.png" + outputs, 1, "small.png is 95x64");
   expect_failure("flow a.png b.png --truth small.flo" + outputs, 1, "small.flo is 9x9");
   expect_failure("flow a.png b.png --initial-flow small.flo" + outputs, 1, "small.flo is 9x9");
+  expect_failure("warp a.png small.flo -o new.png", 1, "small.flo is 9x9");
   expect_failure("flow a.png b.png --device cuda:99" + outputs, 1, "GPU");
   expect_failure("flow a.png b.png -o old.flo --picture nowhere/new.png", 1, "nowhere");
 }
@@ -134,12 +179,16 @@ TEST_F(Command, MisuseHasStatusTwo) {
   expect_failure(flow + "--device gpu", 2, "gpu");
   expect_failure(flow + "--threads -1", 2, "threads");
   expect_failure(flow + "--unknown", 2, "--unknown");
+  expect_failure(flow + "--epsilon ''", 2, "not a number");
+  expect_failure(flow + "--method brox --tau 1", 2, "--tau is not an option of brox");
+  expect_failure("flwo", 2, "flwo");
   expect_failure(flow + "--picture new.jpg", 2, "new.jpg");
   expect_failure("flow a.png b.png -o new.txt", 2, "new.txt");
 }
 
 TEST_F(Command, NeverOverwritesAnInputOrOneOutputWithTheOther) {
   expect_failure("flow a.png b.png -o ./b.png", 2, "is an input");
+  expect_failure("warp b.png truth.flo -o b.png", 2, "is an input");
   expect_failure("flow a.png b.png -o old.flo --picture a.png", 2, "is an input");
   expect_failure("flow a.png b.png -o truth.flo --truth truth.flo", 2, "is an input");
   expect_failure("flow a.png b.png -o new.png --picture ./new.png", 2, "both");

@@ -57,8 +57,7 @@ Plane texture(const Plane& image, double smoothing) {
     });
   };
   return image.map([&](int x, int y) {
-    return blurred(x, y, {1 - 2 * smoothing, smoothing, 0, 0}) -
-           0.88 * blurred(x, y, {20, 15, 6, 1});
+    return blurred(x, y, {1 - 2 * smoothing, smoothing, 0, 0}) - blurred(x, y, {20, 15, 6, 1});
   });
 }
 

@@ -1,29 +1,13 @@
 #include "tests/reference/tvl1.h"
 
 #include <cmath>
-#include <utility>
 
+#include "tests/reference/pyramid.h"
 #include "tests/reference/resampling.h"
+#include "tests/reference/warp.h"
 
 namespace haliflow::reference {
 namespace {
-
-Plane central_difference(const Plane& image, int dx, int dy) {
-  return image.map(
-      [&](int x, int y) { return (image(x + dx, y + dy) - image(x - dx, y - dy)) / 2; });
-}
-
-Plane warp(const Plane& image, const Stack& flow, double dx = 0, double dy = 0) {
-  return image.map(
-      [&](int x, int y) { return bicubic(image, x + flow[0](x, y) + dx, y + flow[1](x, y) + dy); });
-}
-
-Stack with_offset(const Plane& slope_x, const Plane& slope_y, const Plane& mismatch,
-                  const Stack& flow) {
-  return {slope_x, slope_y, mismatch.map([&](int x, int y) {
-            return mismatch(x, y) - slope_x(x, y) * flow[0](x, y) - slope_y(x, y) * flow[1](x, y);
-          })};
-}
 
 /// How far the data term moves the unknowns along its gradient.
 Plane thresholded_step(const Stack& terms, const Stack& primal, const TvL1Options& options) {
@@ -41,52 +25,6 @@ Plane thresholded_step(const Stack& terms, const Stack& primal, const TvL1Option
   });
 }
 
-struct Geometry {
-  /// `gain` and `ratio` are along x and y.
-  Stack resample(const Stack& from, const Plane& like, std::pair<double, double> ratio,
-                 std::pair<double, double> gain) const {
-    const double shift = centred ? 0.5 : 0;
-    Stack result;
-    for (const Plane& plane : from) {
-      const double factor = result.empty() ? gain.first : result.size() == 1 ? gain.second : 1;
-      result.push_back(like.map([&](int x, int y) {
-        return factor * bilinear(plane, (x + shift) * ratio.first - shift,
-                                 (y + shift) * ratio.second - shift);
-      }));
-    }
-    return result;
-  }
-
-  Stack move_flow(const Stack& flow, const Plane& like) const {
-    const std::pair ratio{1.0 * flow[0].width() / like.width(),
-                          1.0 * flow[0].height() / like.height()};
-    if (centred) {
-      return resample(flow, like, ratio, {1 / ratio.first, 1 / ratio.second});
-    }
-    return ratio.first > 1 ? resample(flow, like, {1 / step, 1 / step}, {step, step})
-                           : resample(flow, like, ratio, {1 / step, 1 / step});
-  }
-
-  std::vector<Stack> pyramid(const Stack& images, int max_levels) const {
-    std::vector<Stack> levels = {images};
-    while (std::ssize(levels) != max_levels) {
-      const Stack& last = levels.back();
-      const auto width = static_cast<int>(std::nearbyint(last[0].width() * step));
-      const auto height = static_cast<int>(std::nearbyint(last[0].height() * step));
-      if (std::min(width, height) < (centred ? 8 : 16)) {
-        break;
-      }
-      levels.push_back(centred
-                           ? Stack{reduce(last[0], width, height), reduce(last[1], width, height)}
-                           : resample(last, Plane(width, height), {1 / step, 1 / step}, {1, 1}));
-    }
-    return levels;
-  }
-
-  bool centred;
-  double step;
-};
-
 Stack solve_level(const Stack& images, const Stack& start, const TvL1Options& options,
                   bool is_finest) {
   const double smoothing = is_finest ? 0.18 : 0;
@@ -95,8 +33,8 @@ Stack solve_level(const Stack& images, const Stack& start, const TvL1Options& op
     const Stack terms =
         options.data_term == DataTerm::brightness
             ? linearize_brightness(images, state.primal)
-            : linearize_texture({texture(images[0], smoothing), texture(images[1], smoothing)},
-                                state.primal);
+            : linearize_normalised({texture(images[0], smoothing), texture(images[1], smoothing)},
+                                   state.primal, 0.2);
     state.iterate(terms, options);
     if (options.median_spacing > 0) {
       state.primal = weighted_median(state.primal, terms, images[0], options.median_spacing);
@@ -106,69 +44,6 @@ Stack solve_level(const Stack& images, const Stack& start, const TvL1Options& op
 }
 
 }  // namespace
-
-Stack linearize_brightness(const Stack& images, const Stack& flow) {
-  const Plane warped = warp(images[1], flow);
-  return with_offset(warp(central_difference(images[1], 1, 0), flow),
-                     warp(central_difference(images[1], 0, 1), flow),
-                     warped.map([&](int x, int y) { return warped(x, y) - images[0](x, y); }),
-                     flow);
-}
-
-Stack linearize_texture(const Stack& images, const Stack& flow) {
-  const auto slope = [&](int dx, int dy) {
-    constexpr double kNudge = 1e-5;
-    const Plane ahead = warp(images[1], flow, dx * kNudge, dy * kNudge);
-    const Plane behind = warp(images[1], flow, -dx * kNudge, -dy * kNudge);
-    const Plane own = central_difference(images[0], dx, dy);
-    return own.map([&](int x, int y) {
-      return ((ahead(x, y) - behind(x, y)) / (2 * kNudge) + own(x, y)) / 2;
-    });
-  };
-  const Plane slope_x = slope(1, 0);
-  const Plane slope_y = slope(0, 1);
-  const Plane warped = warp(images[1], flow);
-  const auto weight = [&](int x, int y) {
-    return 5 / (5 + std::hypot(slope_x(x, y), slope_y(x, y)));
-  };
-  const auto trusted = [&](const Plane& plane) {
-    return plane.map([&](int x, int y) {
-      const bool stays =
-          std::abs(x + flow[0](x, y) - (plane.width() - 1) / 2.0) <= plane.width() / 2.0 &&
-          std::abs(y + flow[1](x, y) - (plane.height() - 1) / 2.0) <= plane.height() / 2.0;
-      return stays ? plane(x, y) * weight(x, y) : 0;
-    });
-  };
-  return with_offset(trusted(slope_x), trusted(slope_y), warped.map([&](int x, int y) {
-    return (warped(x, y) - images[0](x, y)) * weight(x, y);
-  }),
-                     flow);
-}
-
-Stack weighted_median(const Stack& primal, const Stack& terms, const Plane& image, int spacing) {
-  Stack result;
-  for (const Plane& plane : primal) {
-    result.push_back(plane.map([&](int x, int y) {
-      std::vector<std::pair<double, double>> votes;
-      double remaining = 0;
-      for (int j = y - spacing; j <= y + spacing; j += spacing) {
-        for (int i = x - spacing; i <= x + spacing; i += spacing) {
-          const double residual =
-              terms[0](i, j) * primal[0](i, j) + terms[1](i, j) * primal[1](i, j) + terms[2](i, j);
-          const double cost =
-              (1 + std::pow((image(i, j) - image(x, y)) / 10, 2)) * (1 + std::pow(residual / 2, 2));
-          votes.emplace_back(plane(i, j), plane.contains(i, j) ? 1 / cost : 0);
-          remaining += votes.back().second / 2;
-        }
-      }
-      std::ranges::sort(votes);
-      return std::ranges::find_if(votes,
-                                  [&](const auto& vote) { return (remaining -= vote.second) <= 0; })
-          ->first;
-    }));
-  }
-  return result;
-}
 
 PrimalDual::PrimalDual(const Stack& start)
     : primal(start),
@@ -210,19 +85,12 @@ int PrimalDual::iterate(const Stack& terms, const TvL1Options& options) {
 }
 
 Stack tvl1(const Stack& images, const TvL1Options& options, const Stack& seed) {
-  const Geometry geometry{options.resampling == Resampling::centred, options.scale_step};
-  const std::vector<Stack> levels = geometry.pyramid(images, options.levels);
-  Stack primal = seed;
-  for (std::size_t level = 1; level < levels.size() && !seed.empty(); ++level) {
-    primal = geometry.move_flow(primal, levels[level][0]);
-  }
-  primal.resize(options.gamma > 0 ? 3 : 2,
-                Plane(levels.back()[0].width(), levels.back()[0].height()));
-  for (std::size_t level = levels.size() - 1; level > 0; --level) {
-    primal = geometry.move_flow(solve_level(levels[level], primal, options, false),
-                                levels[level - 1][0]);
-  }
-  return solve_level(images, primal, options, true);
+  const bool centred = options.resampling == Resampling::centred;
+  return Pyramid{centred, options.scale_step, options.levels, centred ? 8 : 16}.coarse_to_fine(
+      images, seed, options.gamma > 0 ? 3 : 2,
+      [&](const Stack& level, const Stack& start, bool is_finest) {
+        return solve_level(level, start, options, is_finest);
+      });
 }
 
 }  // namespace haliflow::reference

@@ -5,12 +5,6 @@
 
 namespace haliflow::reference {
 
-/// Both give the slope along x, the slope along y and the offset.
-Stack linearize_brightness(const Stack& images, const Stack& flow);
-Stack linearize_texture(const Stack& images, const Stack& flow);
-
-Stack weighted_median(const Stack& primal, const Stack& terms, const Plane& image, int spacing);
-
 struct PrimalDual {
   /// With duals of zero.
   explicit PrimalDual(const Stack& start);

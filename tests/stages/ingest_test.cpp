@@ -15,14 +15,13 @@ using runtime::Planes;
 class IngestStage : public StageTest {
  protected:
   Planes ingest(const Image& first, const Image& second, double full_scale = 0) {
-    GreyIngest stage(full_scale);
-    runtime::Layout layout(allocate(1 << 14));
-    stage.lay_out(layout);
+    DevicePort port(device());
+    GreyIngest stage(port, full_scale);
     const Planes pair = blank({first.width(), first.height()}, 2);
     const ScatteredImage scattered_first(first, device().location(), random_);
     const ScatteredImage scattered_second(second, device().location(), random_);
-    run([&](runtime::Queue& queue) {
-      stage.enqueue(queue, scattered_first.view(), scattered_second.view(), pair);
+    port.run({}, {}, [&] {
+      stage.enqueue({scattered_first.view(), scattered_second.view()}, pair);
     });
     return pair;
   }
@@ -102,9 +101,22 @@ TEST_P(IngestStage, TheFullScaleIsAPowerOfTwo) {
   EXPECT_EQ(level_of(SampleType::f32, 0), 0);
 }
 
+TEST_P(IngestStage, ADimSceneKeepsTheUsualWhite) {
+  EXPECT_NEAR(level_of(SampleType::u16, 100 * 257), 100, 1e-3);
+  EXPECT_NEAR(level_of(SampleType::u16, 1365), 85, 1e-3);
+  EXPECT_NEAR(level_of(SampleType::f32, 20 / 255.0), 20, 1e-3);
+  EXPECT_NEAR(level_of(SampleType::f32, 20), 20, 1e-3);
+}
+
+TEST_P(IngestStage, AMarkForMissingDataFarAboveTheSceneIsSetAside) {
+  EXPECT_NEAR(level_of(SampleType::f32, 0.8, -9999, 600), 204, 1e-3);
+  EXPECT_NEAR(level_of(SampleType::u16, 1023, 65535, 600), 255, 1e-3);
+  EXPECT_NEAR(level_of(SampleType::u16, 1028, 65535, 900), 4, 1e-3);
+}
+
 TEST_P(IngestStage, OnlyAThousandthOfThePixelsMayExceedTheScale) {
-  EXPECT_NEAR(level_of(SampleType::u16, 4095, 65535, 15), 255, 1e-3);
-  EXPECT_NEAR(level_of(SampleType::u16, 4112, 65535, 16), 16, 1e-3);
+  EXPECT_NEAR(level_of(SampleType::u16, 16383, 65535, 15), 255, 1e-3);
+  EXPECT_NEAR(level_of(SampleType::u16, 15420, 65535, 16), 60, 1e-3);
 }
 
 TEST_P(IngestStage, ZerosAndNonFiniteValuesDoNotSetTheScale) {

@@ -10,12 +10,11 @@
 
 namespace haliflow::test {
 
-/// A fixture whose tests run on the device that their parameter names, or are skipped without it.
-class DeviceTest : public testing::TestWithParam<std::string> {
+class OnDevice : public testing::Test {
  protected:
-  void SetUp() override {
+  void open_or_skip(const std::string& name) {
     try {
-      device_ = Device::named(GetParam());
+      device_ = Device::named(name);
     } catch (const DeviceError& reason) {
       GTEST_SKIP() << reason.what();
     }
@@ -27,9 +26,14 @@ class DeviceTest : public testing::TestWithParam<std::string> {
   std::optional<Device> device_;
 };
 
+/// A fixture whose tests run on the device that their parameter names, or are skipped without it.
+class DeviceTest : public OnDevice, public testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override { open_or_skip(GetParam()); }
+};
+
 }  // namespace haliflow::test
 
-#define RUN_ON_DEVICES(suite, ...)                                \
-  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(__VA_ARGS__), \
-                           [](const auto& device_name) { return device_name.param; })
-#define RUN_ON_EACH_DEVICE(suite) RUN_ON_DEVICES(suite, "cpu", "cuda")
+#define RUN_ON_EACH_DEVICE(suite)                                   \
+  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values("cpu", "cuda"), \
+                           [](const auto& name) { return name.param; })

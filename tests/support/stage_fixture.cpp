@@ -30,6 +30,14 @@ Stack StageTest::random_planes(Size size, int count, double least, double most) 
   return planes;
 }
 
+Stack StageTest::random_flow(Size size, double longest) {
+  Stack flow = random_planes(size, 2, -longest, longest);
+  for (Plane& plane : flow) {
+    plane = plane.map([&](int x, int y) { return std::round(plane(x, y) * 64) / 64; });
+  }
+  return flow;
+}
+
 void StageTest::transfer(const void* from, void* to, std::size_t bytes) {
   device().backend().enqueue_copy({from, bytes, to, bytes, bytes}, {});
   Stream().synchronize(device());

@@ -19,6 +19,9 @@ class StageTest : public DeviceTest {
   /// Values that a float holds exactly.
   reference::Stack random_planes(runtime::Size size, int count, double least, double most);
 
+  /// Multiples of 1/64, which keep x + u exact in a float.
+  reference::Stack random_flow(runtime::Size size, double longest);
+
   /// The padding holds NaN, so a stage that uses it fails.
   runtime::Planes upload(const reference::Stack& planes);
   runtime::Planes blank(runtime::Size size, int count);
@@ -26,6 +29,7 @@ class StageTest : public DeviceTest {
   /// `bytes` of device memory that last as long as the test, filled with NaN.
   void* allocate(std::size_t bytes);
 
+  void transfer(const void* from, void* to, std::size_t bytes);
   void run(const std::function<void(runtime::Queue&)>& work);
 
   /// Passes if all but `outlier_share` of the values are within `tolerance`, and none is NaN.
@@ -35,8 +39,6 @@ class StageTest : public DeviceTest {
   std::mt19937 random_{20};
 
  private:
-  void transfer(const void* from, void* to, std::size_t bytes);
-
   std::vector<std::shared_ptr<void>> memory_;
 };
 

@@ -3,6 +3,7 @@
 #include "haliflow/haliflow.h"
 #include "tools/command/flow.h"
 #include "tools/command/program.h"
+#include "tools/command/warp.h"
 
 namespace {
 
@@ -23,8 +24,14 @@ void list_devices() {
 int main(int argc, char** argv) {
   return haliflow::command::run_program(
       "haliflow", "Dense correspondence on the GPU and the CPU", argc, argv, [](CLI::App& app) {
-        app.require_subcommand(1);
+        // Not `require_subcommand(1)`, whose message would not name a misspelt one.
+        app.require_subcommand(0, 1)->callback([&app] {
+          if (app.get_subcommands().empty()) {
+            throw CLI::RequiredError::Subcommand(1);
+          }
+        });
         haliflow::command::add_flow_command(app);
+        haliflow::command::add_warp_command(app);
         app.add_subcommand("devices", "List the devices that haliflow can use")
             ->callback(list_devices);
       });

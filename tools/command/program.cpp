@@ -4,6 +4,7 @@
 #include <cctype>
 #include <csignal>
 #include <iostream>
+#include <optional>
 
 #include "haliflow/error.h"
 
@@ -29,7 +30,7 @@ int run_program(const std::string& name, const std::string& summary, int argc, c
     app.set_version_flag("--version", name + " " HALIFLOW_VERSION);
     define(app);
     app.parse(argc, argv);
-    return 0;
+    return std::cout.flush() ? 0 : fail(name, "cannot write to standard output", 1);
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& misuse) {
@@ -47,6 +48,12 @@ void check_usage(const std::function<void()>& check) {
   } catch (const InvalidArgument& error) {
     throw CLI::ValidationError(error.what());
   }
+}
+
+Device DeviceFlags::open() const {
+  std::optional<Device> device;
+  check_usage([&] { device = Device::named(name, threads); });
+  return *device;
 }
 
 void DeviceFlags::add_to(CLI::App& app) {

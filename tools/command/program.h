@@ -5,6 +5,8 @@
 #include <functional>
 #include <string>
 
+#include "haliflow/device.h"
+
 namespace haliflow::command {
 
 /// Parses the arguments with the flags that `define` adds, and so runs their callbacks. Returns 0,
@@ -17,6 +19,7 @@ void check_usage(const std::function<void()>& check);
 
 struct DeviceFlags {
   void add_to(CLI::App& app);
+  Device open() const;
 
   std::string name = "auto";
   int threads = 0;

@@ -1,0 +1,60 @@
+#include "schedules/cpu_prefetch.h"
+
+#include <map>
+#include <utility>
+
+#include "schedules/ir.h"
+
+namespace haliflow {
+namespace {
+
+using Halide::Expr;
+
+class Prefetch : public ir::IRMutator {
+ public:
+  Prefetch(std::string func, const std::vector<Halide::ImageParam>& buffers, Expr distance)
+      : func_(std::move(func)), buffers_(buffers), distance_(std::move(distance)) {}
+
+ private:
+  using IRMutator::visit;
+
+  Expr visit(const ir::Load* load) override {
+    if (const auto* dense = load->index.as<ir::Ramp>()) {
+      last_reads_[load->name] = dense->base;
+    }
+    return load;
+  }
+
+  ir::Stmt visit(const ir::Store* store) override {
+    ir::Stmt result = store;
+    if (store->name != func_) {
+      return result;
+    }
+    mutate(ir::substitute_in_all_lets(store->value));
+    for (const Halide::ImageParam& buffer : buffers_) {
+      const Expr start = ir::Variable::make(Halide::Handle(), buffer.name());
+      const Expr request = ir::Call::make(buffer.type(), ir::Call::prefetch,
+                                          {start, last_reads_.at(buffer.name()) + distance_, 1, 1},
+                                          ir::Call::Intrinsic);
+      result = ir::Block::make(ir::Evaluate::make(request), result);
+    }
+    return result;
+  }
+
+  std::string func_;
+  const std::vector<Halide::ImageParam>& buffers_;
+  Expr distance_;
+  std::map<std::string, Expr> last_reads_;
+};
+
+}  // namespace
+
+void prefetch_ahead_of_reads(const Halide::Func& func,
+                             const std::vector<Halide::ImageParam>& buffers, const Expr& distance,
+                             Schedule& schedule) {
+  schedule.add_pass([name = func.name(), buffers, distance](const ir::Stmt& pipeline) {
+    return Prefetch(name, buffers, distance).mutate(pipeline);
+  });
+}
+
+}  // namespace haliflow

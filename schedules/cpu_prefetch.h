@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "schedules/schedule.h"
+
+namespace haliflow {
+
+/// Each store to `func` first prefetches, `distance` elements past its last read of each buffer.
+/// Halide's own directive cannot follow a read whose place depends on data. The distance may use
+/// only scalar inputs.
+void prefetch_ahead_of_reads(const Halide::Func& func,
+                             const std::vector<Halide::ImageParam>& buffers,
+                             const Halide::Expr& distance, Schedule& schedule);
+
+}  // namespace haliflow

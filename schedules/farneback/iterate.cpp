@@ -1,0 +1,117 @@
+#include "schedules/farneback/iterate.h"
+
+namespace haliflow {
+
+using Halide::MemoryType;
+using Halide::TailStrategy;
+
+// A block keeps its tile's equations, halo included, in shared memory. The halo is most of the
+// cost, so the tile is as large as fits: the planes are filtered down one at a time, each into the
+// room that the one before has freed. Each filter gives a thread a run of pixels along its own
+// direction, so that their windows share loads.
+void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
+  const Var block_x("block_x");
+  const Var block_y("block_y");
+  const Var run("run");
+  const Var thread("thread");
+  const Var pass("pass");
+  constexpr int kRowRun = 4;
+  const int tile_width = schedule.tuned("tile_width");
+  const int tile_height = schedule.tuned("tile_height");
+  const int column_run = schedule.tuned("column_run");
+  const int wide = tile_width + 2 * stages.reach;
+  lay_out_expansions(stages.source, schedule);
+
+  Func output = stages.output;
+  output.bound(c, 0, 2)
+      .split(x, x, run, kRowRun, TailStrategy::RoundUp)
+      .tile(x, y, block_x, block_y, x, y, tile_width / kRowRun, tile_height,
+            TailStrategy::GuardWithIf)
+      .reorder(run, c, x, y, block_x, block_y)
+      .fuse(x, y, thread)
+      .gpu_blocks(block_x, block_y)
+      .gpu_threads(thread)
+      .vectorize(run)
+      .unroll(c)
+      .never_partition_all();
+  stages.mean.compute_at(output, thread)
+      .store_in(MemoryType::Register)
+      .bound_extent(x, kRowRun)
+      .bound_extent(y, 1)
+      .unroll(x);
+
+  for (auto& [down, widened] : stages.planes) {
+    // With an odd stride, the rows that a warp reads fall in different banks.
+    widened.compute_at(output, block_x)
+        .bound_extent(x, wide)
+        .bound_extent(y, tile_height)
+        .bound_storage(x, wide | 1)
+        .split(y, y, run, column_run, TailStrategy::RoundUp)
+        .reorder(run, x, y)
+        .fuse(x, y, thread)
+        .gpu_threads(thread)
+        .unroll(run)
+        .never_partition_all();
+    // Through registers, since each store to shared memory would make the next pixel load afresh.
+    down.compute_at(widened, thread)
+        .store_in(MemoryType::Register)
+        .bound_extent(x, 1)
+        .bound_extent(y, column_run)
+        .unroll(y);
+  }
+
+  stages.heightened.compute_at(output, block_x)
+      .bound_extent(x, wide)
+      .bound_extent(y, tile_height + 2 * stages.reach)
+      .fuse(x, y, thread)
+      .split(thread, pass, thread, schedule.tuned("threads"), TailStrategy::GuardWithIf)
+      .reorder(pass, thread)
+      .gpu_threads(thread)
+      .never_partition_all();
+
+  stages.source.equations.compute_at(stages.heightened, pass)
+      .store_in(MemoryType::Register)
+      .bound_extent(x, 1)
+      .bound_extent(y, 1);
+}
+
+void schedule_cpu(WindowedSolve& stages, Schedule& schedule) {
+  const Var lane("lane");
+  const Var row("row");
+  const Var tile("tile");
+  const Var tile_y("tile_y");
+  const int lanes = schedule.lanes();
+  // Rows that are filtered together share their loads.
+  constexpr int kRun = 4;
+  const auto in_vectors = [&](Func& func) -> Func& {
+    return func.store_in(MemoryType::Stack)
+        .align_storage(x, lanes)
+        .split(x, x, lane, lanes, TailStrategy::RoundUp)
+        .vectorize(lane);
+  };
+
+  Func output = stages.output;
+  output.bound(c, 0, 2)
+      .split(x, x, lane, lanes, TailStrategy::RoundUp)
+      .tile(x, y, tile, tile_y, x, y, schedule.tuned("tile_width") / lanes,
+            schedule.tuned("tile_height"), TailStrategy::GuardWithIf)
+      .split(y, y, row, kRun)
+      .reorder(lane, c, x, row, y, tile, tile_y)
+      .fuse(tile, tile_y, tile)
+      .parallel(tile)
+      .vectorize(lane)
+      .unroll(c)
+      .never_partition_all();
+  stages.mean.compute_at(output, x).store_in(MemoryType::Register).vectorize(x);
+  for (auto& [down, widened] : stages.planes) {
+    in_vectors(widened).compute_at(output, row);
+    in_vectors(down).compute_at(output, y).bound_extent(y, kRun).reorder(lane, y, x).unroll(y);
+  }
+  in_vectors(stages.source.equations)
+      .store_at(output, tile)
+      .compute_at(output, y)
+      .fold_storage(y, kRun + 2 * stages.reach);
+  sample_by_pixel(stages.source, {stages.source.equations, y}, schedule);
+}
+
+}  // namespace haliflow

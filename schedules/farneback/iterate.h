@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "generators/vocabulary.h"
+#include "schedules/farneback/equations.h"
+#include "schedules/schedule.h"
+
+namespace haliflow {
+
+/// All but the output are over (x, y).
+struct WindowedSolve {
+  struct Plane {
+    Func down;
+    Func widened;
+  };
+
+  EquationStages source;
+  Func heightened = Func("heightened");
+  std::vector<Plane> planes = {};
+  Func mean = Func("mean");
+  Func output;
+  /// How far the window reads, each way.
+  int reach = 0;
+};
+
+/// Tuning: tile_width, tile_height, threads, column_run.
+void schedule_gpu(WindowedSolve& stages, Schedule& schedule);
+/// Tuning: tile_width, tile_height.
+void schedule_cpu(WindowedSolve& stages, Schedule& schedule);
+
+}  // namespace haliflow

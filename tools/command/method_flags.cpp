@@ -1,0 +1,176 @@
+#include "tools/command/method_flags.h"
+
+#include <array>
+#include <charconv>
+#include <type_traits>
+#include <vector>
+
+#include "haliflow/haliflow.h"
+#include "tools/command/program.h"
+
+namespace haliflow::command {
+namespace {
+
+using Names = std::array<std::string, 2>;
+
+/// The names of 0 and 1.
+Names names_for(bool /*type*/) {
+  return {"false", "true"};
+}
+Names names_for(DataTerm /*type*/) {
+  return {"texture", "brightness"};
+}
+Names names_for(Resampling /*type*/) {
+  return {"centred", "corner"};
+}
+Names names_for(Window /*type*/) {
+  return {"box", "gaussian"};
+}
+
+template <typename T>
+T parse(const std::string& flag, const std::string& text) {
+  T value{};
+  if constexpr (std::is_enum_v<T> || std::is_same_v<T, bool>) {
+    const Names names = names_for(value);
+    if (text != names[0] && text != names[1]) {
+      throw CLI::ValidationError(flag, text + " is neither " + names[0] + " nor " + names[1]);
+    }
+    value = static_cast<T>(text == names[1]);
+  } else {
+    // CLI11 would read 010 as 8, and an empty value as 0.
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (stop != end || error != std::errc()) {
+      throw CLI::ValidationError(
+          flag, "'" + text + "' is not " + (std::is_integral_v<T> ? "a whole number" : "a number"));
+    }
+  }
+  return value;
+}
+
+template <typename Options>
+struct Flag {
+  template <typename T>
+  Flag(const std::string& flag, T Options::*field, const char* meaning)
+      : name(flag), help(meaning), set([=](Options& options, const std::string& text) {
+          options.*field = parse<T>(flag, text);
+        }) {}
+
+  std::string name;
+  std::string help;
+  std::function<void(Options&, const std::string&)> set;
+};
+
+constexpr const char* kLevels = "Most pyramid levels; 0 takes as many as fit";
+constexpr const char* kStep = "Ratio of the sides of adjacent levels";
+constexpr const char* kWarps = "Linearisations on each level";
+constexpr const char* kMedian = "Reach of the median filter, in pixels; 0 turns it off";
+constexpr const char* kFullScale = "White in 16-bit and float images; 0 finds it";
+
+std::vector<Flag<TvL1Options>> tvl1_flags() {
+  using O = TvL1Options;
+  return {{"--tau", &O::tau, "Step of the dual update"},
+          {"--lambda", &O::lambda, "Weight of the data term; smaller is smoother"},
+          {"--theta", &O::theta, "Coupling of the data and smoothness terms"},
+          {"--levels", &O::levels, kLevels},
+          {"--warps", &O::warps, kWarps},
+          {"--epsilon", &O::epsilon, "Change, in pixels, that ends a warp; 0 never does"},
+          {"--iterations", &O::iterations, "Most iterations in a warp"},
+          {"--scale-step", &O::scale_step, kStep},
+          {"--gamma", &O::gamma, "Weight of the illumination term; 0 removes it"},
+          {"--median-spacing", &O::median_spacing, kMedian},
+          {"--data-term", &O::data_term, "What stays the same: texture or brightness"},
+          {"--resampling", &O::resampling, "How levels are aligned: centred or corner"},
+          {"--full-scale", &O::full_scale, kFullScale}};
+}
+
+std::vector<Flag<FarnebackOptions>> farneback_flags() {
+  using O = FarnebackOptions;
+  return {{"--reduced-levels", &O::reduced_levels, "Most pyramid levels besides the full size"},
+          {"--shortest-side", &O::shortest_side, "No reduced level has a shorter side"},
+          {"--scale-step", &O::scale_step, kStep},
+          {"--fast-pyramids", &O::fast_pyramids, "true makes each level from the one before"},
+          {"--window-size", &O::window_size, "Side of the averaging window"},
+          {"--window", &O::window, "Its weights: box or gaussian"},
+          {"--iterations", &O::iterations, "Iterations on each level"},
+          {"--poly-radius", &O::poly_radius, "Radius of the polynomial expansion: 5 or 7"},
+          {"--poly-sigma", &O::poly_sigma, "Width of its Gaussian"},
+          {"--fills-flat-regions", &O::fills_flat_regions,
+           "false draws regions without texture to zero"},
+          {"--full-scale", &O::full_scale, kFullScale}};
+}
+
+std::vector<Flag<BroxOptions>> brox_flags() {
+  using O = BroxOptions;
+  return {{"--alpha", &O::alpha, "Weight of smoothness"},
+          {"--gamma", &O::gamma, "Weight of gradient constancy"},
+          {"--scale-step", &O::scale_step, kStep},
+          {"--levels", &O::levels, kLevels},
+          {"--warps", &O::warps, kWarps},
+          {"--inner-iterations", &O::inner_iterations, "Updates of the robust weights in a warp"},
+          {"--sweeps", &O::sweeps, "Red-black sweeps after each update"},
+          {"--relaxation", &O::relaxation, "Their over-relaxation"},
+          {"--normalises", &O::normalises, "true evens out strong and faint edges"},
+          {"--median-spacing", &O::median_spacing, kMedian},
+          {"--full-scale", &O::full_scale, kFullScale}};
+}
+
+/// Calls `visit` with each method's name and flags, and its solver's type.
+template <typename Visit>
+void for_each_method(const Visit& visit) {
+  visit("tvl1", tvl1_flags(), std::type_identity<TvL1>());
+  visit("farneback", farneback_flags(), std::type_identity<Farneback>());
+  visit("brox", brox_flags(), std::type_identity<Brox>());
+}
+
+}  // namespace
+
+void MethodFlags::add_to(CLI::App& app) {
+  std::vector<std::string> methods;
+  std::string listing;
+  for_each_method([&](const std::string& method, const auto& flags, auto /*solver*/) {
+    methods.push_back(method);
+    listing += "\nOptions of " + method + " (each takes a value, and overrides the preset):\n";
+    for (const auto& flag : flags) {
+      listing += "  " + flag.name + std::string(28 - flag.name.size(), ' ') + flag.help + "\n";
+      // Methods share some flags, so the help lists them by method, below the rest.
+      if (app.get_option_no_throw(flag.name) == nullptr) {
+        const auto remember = [this, name = flag.name](const std::string& text) {
+          values_[name] = text;
+        };
+        app.add_option_function<std::string>(flag.name, remember)->group("");
+      }
+    }
+  });
+  app.add_option("--method", method_, "The algorithm")
+      ->check(CLI::IsMember(methods))
+      ->capture_default_str();
+  app.add_option("--preset", preset_, "default, opencv or fast");
+  app.footer(listing.substr(1));
+}
+
+MethodFlags::MakeSolver MethodFlags::chosen() const {
+  MakeSolver make;
+  for_each_method([&]<typename Options, typename Solver>(const std::string& method,
+                                                         const std::vector<Flag<Options>>& flags,
+                                                         std::type_identity<Solver> /*solver*/) {
+    if (method != method_) {
+      return;
+    }
+    check_usage([&] {
+      Options options = Options::preset(preset_);
+      for (const auto& value : values_) {
+        const auto flag = std::ranges::find(flags, value.first, &Flag<Options>::name);
+        if (flag == flags.end()) {
+          throw CLI::ValidationError(value.first + " is not an option of " + method);
+        }
+        flag->set(options, value.second);
+      }
+      options.validate();
+      make = [options](const Device& device) { return Solver(device, options); };
+    });
+  });
+  return make;
+}
+
+}  // namespace haliflow::command
