@@ -20,18 +20,23 @@ using runtime::Queue;
 
 /// An image and its two derivatives.
 constexpr int kConstancies = 3;
-constexpr int kShortestSide = 12;
+
 /// Only the full size needs it: the other levels were smoothed as they were reduced.
 constexpr float kSmoothing = 0.18F;
 /// Slopes far below 5 grey levels a pixel are mostly noise, and keep their small weight.
 constexpr float kDamping = 0.2F;
 
+/// As in OpenCV, any level with sides of 16 or more gets a smaller one.
+Pyramid::Shape pyramid_shape(const BroxOptions& options) {
+  options.validate();
+  return {options.scale_step, options.levels,
+          std::max(4, static_cast<int>(16 * options.scale_step))};
+}
+
 class BroxMethod final : public FlowMethod {
  public:
   explicit BroxMethod(const BroxOptions& options)
-      : options_(options), pyramid_({options.scale_step, options.levels, kShortestSide}) {
-    options.validate();
-  }
+      : options_(options), pyramid_(pyramid_shape(options)) {}
 
   Inputs lay_out(runtime::Layout& layout, runtime::Size size) override {
     pyramid_.lay_out(layout, size);
@@ -47,8 +52,8 @@ class BroxMethod final : public FlowMethod {
 
   Planes solve(Queue& queue, int from, bool seeded) const override {
     PingPong flow = flow_;
-    pyramid_.coarse_to_fine(queue, flow, seeded,
-                            [&](int level) { refine(queue, level, from, flow); });
+    const auto refine_level = [&](int level) { refine(queue, level, from, flow); };
+    pyramid_.coarse_to_fine(queue, flow, seeded, std::cref(refine_level));
     return flow.current();
   }
 

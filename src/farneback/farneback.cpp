@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runtime/float_mode.h"
 #include "src/farneback/expansion_pyramid.h"
 #include "src/farneback/iteration.h"
 #include "src/flow/engine.h"
@@ -57,6 +58,8 @@ class FarnebackMethod final : public FlowMethod {
 
 std::unique_ptr<FlowMethod> make_method(const Device& device, const FarnebackOptions& options) {
   options.validate();
+  // The filters' weights are computed here.
+  const runtime::KernelFloatMode float_mode;
   return std::make_unique<FarnebackMethod>(device, options);
 }
 

@@ -46,8 +46,8 @@ class TvL1Method final : public FlowMethod {
 
   Planes solve(Queue& queue, int from, bool seeded) const override {
     TvL1State state = planes_;
-    pyramid_.coarse_to_fine(queue, state.primal, seeded,
-                            [&](int level) { refine(queue, level, from, state); });
+    const auto refine_level = [&](int level) { refine(queue, level, from, state); };
+    pyramid_.coarse_to_fine(queue, state.primal, seeded, std::cref(refine_level));
     return state.primal.current().slice(0, 2);
   }
 

@@ -107,8 +107,9 @@ Stack brox(const Stack& images, const BroxOptions& options, const Stack& seed) {
     }
     return flow;
   };
-  return Pyramid{true, options.scale_step, options.levels, 12}.coarse_to_fine(images, seed, 2,
-                                                                              refine);
+  return Pyramid{true, options.scale_step, options.levels,
+                 static_cast<int>(16 * options.scale_step)}
+      .coarse_to_fine(images, seed, 2, refine);
 }
 
 }  // namespace haliflow::reference
