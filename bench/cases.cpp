@@ -36,9 +36,10 @@ std::vector<Case> all_cases() {
   for (const Input& input : inputs) {
     const std::string suffix = "/" + input.name;
     const auto add_presets = [&]<typename Options>(const std::string& method, const Options& best) {
-      cases.push_back({method + suffix, input, Options::opencv()});
-      cases.push_back({method + "_default" + suffix, input, best, false, method + suffix});
-      cases.push_back({method + "_fast" + suffix, input, Options::fast(), false, method + suffix});
+      const auto name = [&](const char* preset) { return method + preset + suffix; };
+      cases.push_back({name(""), input, Options::opencv()});
+      cases.push_back({name("_default"), input, best, false, name("")});
+      cases.push_back({name("_fast"), input, Options::fast(), false, name("")});
     };
     add_presets("tvl1", TvL1Options{});
     cases.push_back({"tvl1_fixed" + suffix, input, fixed});

@@ -88,10 +88,14 @@ inline Expr mix(const Expr& from, const Expr& to, const Expr& share) {
 inline Expr bilinear(const Func& samples, const Expr& at_x, const Expr& at_y, const Expr& plane) {
   const Expr left = Halide::cast<int>(floor(at_x));
   const Expr top = Halide::cast<int>(floor(at_y));
-  const auto along = [&](const Expr& row) {
-    return mix(samples(left, row, plane), samples(left + 1, row, plane), at_x - floor(at_x));
+  // A tap without weight is left out, in case it is not finite.
+  const auto between = [](const Expr& from, const Expr& to, const Expr& at) {
+    return select(at > floor(at), mix(from, to, at - floor(at)), from);
   };
-  return mix(along(top), along(top + 1), at_y - floor(at_y));
+  const auto along = [&](const Expr& row) {
+    return between(samples(left, row, plane), samples(left + 1, row, plane), at_x);
+  };
+  return between(along(top), along(top + 1), at_y);
 }
 
 /// As a Tuple, even of one.

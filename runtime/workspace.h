@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -27,6 +28,15 @@ class Layout {
     Planes planes{nullptr, size, count};
     planes.data = take<float>(planes.bytes() / sizeof(float));
     return planes;
+  }
+
+  /// Gives both functions the same memory to take from, for data that is never needed at once.
+  template <typename First, typename Second>
+  void overlay(const First& first, const Second& second) {
+    Layout other = *this;
+    first(*this);
+    second(other);
+    used_ = std::max(used_, other.used_);
   }
 
   std::size_t bytes() const { return used_ + kMargin; }

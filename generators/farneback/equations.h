@@ -63,14 +63,15 @@ inline EquationStages pixel_equations(const Halide::ImageParam& first,
   return {{first, second}, width, landing, paired, equations};
 }
 
-/// Component `c` of the solution, given the window's mean of each plane.
+/// Component `c` of the solution, given the window's mean of each plane. Where there is no texture,
+/// `flatness` draws it to zero.
 template <typename Mean>
-Expr solve_equations(const Mean& mean, const Expr& inertia) {
+Expr solve_equations(const Mean& mean, const Expr& flatness) {
   // Along a straight edge, the determinant would be all rounding.
   const Expr diagonal = mean(0) * mean(1);
   const Expr determinant = max(diagonal - mean(2) * mean(2), 1e-6F * diagonal);
-  // Without inertia, OpenCV's constant draws a region without texture to zero.
-  const Expr scale = 1.0F / (determinant + select(inertia > 0, 0.0F, 0.001F));
+
+  const Expr scale = 1.0F / (determinant + flatness);
   return mux(c, {(mean(1) * mean(3) - mean(2) * mean(4)) * scale,
                  (mean(0) * mean(4) - mean(2) * mean(3)) * scale});
 }

@@ -19,6 +19,7 @@ class FarnebackIterate : public Kernel<FarnebackIterate> {
   Input<Buffer<float, 1>> taps{"taps"};
   Input<int> radius{"radius"};
   Input<float> inertia{"inertia"};
+  Input<float> flatness{"flatness"};
   Output<Buffer<float, 3>> solved{"solved"};
 
   void generate() {
@@ -44,7 +45,7 @@ class FarnebackIterate : public Kernel<FarnebackIterate> {
     }
     stages.mean(x, y) = Tuple(means);
     solved(x, y, c) =
-        solve_equations([&](int plane) { return Expr(stages.mean(x, y)[plane]); }, inertia);
+        solve_equations([&](int plane) { return Expr(stages.mean(x, y)[plane]); }, flatness);
 
     are_planes({solved, first, second, flow});
     apply_schedule(stages);

@@ -8,11 +8,11 @@ namespace haliflow {
 class FarnebackSolve : public Kernel<FarnebackSolve> {
  public:
   Input<Buffer<float, 3>> means{"means"};
-  Input<float> inertia{"inertia"};
+  Input<float> flatness{"flatness"};
   Output<Buffer<float, 3>> solved{"solved"};
 
   void generate() {
-    solved(x, y, c) = solve_equations([&](int plane) { return means(x, y, plane); }, inertia);
+    solved(x, y, c) = solve_equations([&](int plane) { return means(x, y, plane); }, flatness);
 
     are_planes({solved, means});
     apply_schedule(PerPixel{.output = solved, .channels = 2, .run = 4});

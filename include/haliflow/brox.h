@@ -33,7 +33,7 @@ struct BroxOptions {
   /// The value of white in 16-bit and float images; 0 finds it from the images.
   double full_scale = 0;
 
-  /// The default parameters of OpenCV's CUDA Brox.
+  /// The default parameters of OpenCV's CUDA Brox. Its fixed over-relaxation is 1.99, not 1.9.
   static BroxOptions opencv();
   /// Less accurate than `default`, in a fraction of the time.
   static BroxOptions fast();

@@ -17,14 +17,14 @@ struct FarnebackOptions {
   /// No reduced level has a side shorter than this, >= 4.
   int shortest_side = 12;
   /// The ratio of the sides of adjacent levels, in (0, 1).
-  double scale_step = 0.7;
+  double scale_step = 0.6;
   /// Makes each level from the one before, not from the full image. It needs a step of 0.5.
   bool fast_pyramids = false;
   /// The window's side, from 1 to 201; an even one acts as the next odd one. Up to 15 is fastest.
   int window_size = 11;
   Window window = Window::box;
   /// On each level, from 1 to 1000.
-  int iterations = 5;
+  int iterations = 6;
   /// The radius of the polynomial expansion: 5 or 7.
   int poly_radius = 5;
   /// The width of its Gaussian, from 0.3 to 100; 0 takes 0.3 times the radius.

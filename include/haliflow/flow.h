@@ -32,15 +32,15 @@ class FlowSolver {
   Image compute(const ImageView& first, const ImageView& second,
                 const std::optional<ImageView>& initial_flow = std::nullopt);
 
-  /// Queues the same work on `stream`, after the work already there. With device images of a size
-  /// that the solver has just seen, it neither allocates nor waits. `flow` may be `initial_flow`.
+  /// Queues the same work on `stream`, after the work already there. With device images, a call
+  /// like a recent one neither allocates nor waits. `flow` may be `initial_flow`.
   void enqueue(const ImageView& first, const ImageView& second, const MutableImageView& flow,
                const Stream& stream = {},
                const std::optional<ImageView>& initial_flow = std::nullopt);
 
   /// For a video: the flow to `frame` from the last frame or second image that this solver was
-  /// given. The result is that of the pair, but the earlier frame is neither needed nor prepared
-  /// again.
+  /// given. The result is that of the pair, but the earlier frame is not needed. It is prepared
+  /// again only if its `full_scale` is being found.
   Image compute_next(const ImageView& frame,
                      const std::optional<ImageView>& initial_flow = std::nullopt);
   void enqueue_next(const ImageView& frame, const MutableImageView& flow, const Stream& stream = {},

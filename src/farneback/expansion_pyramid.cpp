@@ -55,10 +55,13 @@ ExpansionPyramid::ExpansionPyramid(const Device& device, const FarnebackOptions&
   }
 }
 
-void ExpansionPyramid::lay_out(runtime::Layout& layout, Size size) {
+void ExpansionPyramid::lay_out_scratch(runtime::Layout& layout, Size size) {
   images_ = layout.take_planes(size, 2);
   half_blurred_ = layout.take_planes(size, 2);
   blurred_ = layout.take_planes(size, 2);
+}
+
+void ExpansionPyramid::lay_out(runtime::Layout& layout, Size size) {
   expansions_.clear();
   for_each_scale(options_, std::min(size.width, size.height), [&](double scale) {
     const auto scaled = [&](int side) {

@@ -15,6 +15,8 @@ class ExpansionPyramid {
   ExpansionPyramid(const Device& device, const FarnebackOptions& options);
 
   void lay_out(runtime::Layout& layout, runtime::Size size);
+  /// The memory that is free again once `build` is done, the images included.
+  void lay_out_scratch(runtime::Layout& layout, runtime::Size size);
   const runtime::Planes& images() const { return images_; }
   void build(runtime::Queue& queue, Slots slots) const;
 

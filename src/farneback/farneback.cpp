@@ -22,8 +22,13 @@ class FarnebackMethod final : public FlowMethod {
   Inputs lay_out(runtime::Layout& layout, runtime::Size size) override {
     pyramid_.lay_out(layout, size);
     // Every level works in the planes of the largest.
-    iteration_.lay_out(layout, size);
-    flow_ = PingPong(layout, size, 2);
+    const Planes seed = layout.take_planes(size, 2);
+    layout.overlay([&](runtime::Layout& scratch) { pyramid_.lay_out_scratch(scratch, size); },
+                   [&](runtime::Layout& scratch) {
+                     iteration_.lay_out(scratch, size);
+                     flow_ = PingPong(seed, scratch.take_planes(size, 2));
+                   });
+
     return {pyramid_.images(), flow_.current()};
   }
 

@@ -17,8 +17,9 @@ using runtime::Planes;
 
 /// Large tiles waste least on their halo, but up to this many pixels, small ones finish sooner.
 constexpr int kSmallLevel = 70000;
-/// The weight of a curvature of 0.1 grey levels, so it decides only where there is no texture.
-constexpr float kInertia = 0.01F;
+/// Several times the weight of a camera's noise, so that a flat region's flow does not wander.
+constexpr float kInertia = 0.2F;
+constexpr float kOpenCvFlatness = 0.001F;
 
 const auto& fused_kernel(int window_size, runtime::Size size) {
   const bool is_small = size.width * size.height <= kSmallLevel;
@@ -56,9 +57,10 @@ void FarnebackIteration::enqueue(runtime::Queue& queue, const runtime::Array& fi
   const auto [before, after] = flow.turn();
   const auto [width, height] = before.size;
   const float inertia = options_.fills_flat_regions ? kInertia : 0.0F;
+  const float flatness = options_.fills_flat_regions ? 0.0F : kOpenCvFlatness;
   if (is_fused()) {
     queue.launch(fused_kernel(options_.window_size, before.size), first, second, before, width,
-                 window_.taps(), window_.radius(), inertia, after);
+                 window_.taps(), window_.radius(), inertia, flatness, after);
     return;
   }
   const Planes equations = equations_.resized({width, height});
@@ -68,7 +70,7 @@ void FarnebackIteration::enqueue(runtime::Queue& queue, const runtime::Array& fi
   queue.launch(kernels::farneback_form_equations, first, second, before, width, inertia, equations);
   queue.launch(window, equations, window_.taps(), window_.radius(), transposed);
   queue.launch(window, transposed, window_.taps(), window_.radius(), equations);
-  queue.launch(kernels::farneback_solve, equations, inertia, after);
+  queue.launch(kernels::farneback_solve, equations, flatness, after);
 }
 
 }  // namespace haliflow

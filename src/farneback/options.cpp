@@ -18,7 +18,7 @@ FarnebackOptions FarnebackOptions::opencv() {
 }
 
 FarnebackOptions FarnebackOptions::fast() {
-  return {.scale_step = 0.5, .fast_pyramids = true, .iterations = 2};
+  return {.scale_step = 0.5, .fast_pyramids = true, .window_size = 13, .iterations = 2};
 }
 
 FarnebackOptions FarnebackOptions::preset(std::string_view name) {

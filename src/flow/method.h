@@ -20,7 +20,7 @@ struct Slots {
 class FlowMethod {
  public:
   struct Inputs {
-    /// A plane for each slot, in grey from 0 to 255.
+    /// A plane for each slot, in grey from 0 to 255. A slot is filled before each `prepare` of it.
     runtime::Planes images;
     /// Where the initial flow goes, if there is one.
     runtime::Planes seed;

@@ -64,6 +64,20 @@ TEST_P(Golden, StillScenesHaveNoFlowUpToTheBorder) {
   }
 }
 
+using Noise = DeviceTest;
+RUN_ON_EACH_DEVICE(Noise);
+
+TEST_P(Noise, MovesNeitherFarnebackNorBroxInAFlatScene) {
+  std::mt19937 random(4);
+  const auto noisy = [&] {
+    return make_image({320, 240}, [&](int, int, int) { return uniform(random, 127, 129); });
+  };
+  for (const char* method : {"farneback", "brox"}) {
+    const Image flow = make_solver(method, "default", device()).compute(noisy(), noisy());
+    EXPECT_LT(distance(flow, uniform_flow(320, 240, 0, 0)), 0.1) << method;
+  }
+}
+
 using Illumination = DeviceTest;
 RUN_ON_EACH_DEVICE(Illumination);
 

@@ -36,6 +36,16 @@ TEST_P(Video, EachNextFrameGivesTheBitsOfItsPair) {
   }
 }
 
+TEST(VideoOfFarneback, ALargeWindowKeepsTheLastFrame) {
+  const auto pair = scenes::render(scenes::typical_scene(90, 70));
+  for (const Device& device : Device::all()) {
+    Farneback solver(device, {.window_size = 31});
+    const Image backward = solver.compute(pair.second, pair.first);
+    solver.compute(pair.first, pair.second);
+    EXPECT_TRUE(same_bits(solver.compute_next(pair.first), backward)) << device.name();
+  }
+}
+
 TEST_P(Video, ABadFrameIsRefusedAndTheVideoGoesOn) {
   const auto u8 = [](int index) { return frame(index, SampleType::u8); };
   FlowSolver solver = make("fast");

@@ -61,6 +61,17 @@ TEST_P(Warping, UnknownVectorsStayPutAndHugeOnesStopAtTheEdge) {
                         make_image({20, 9}, [](int, int, int) { return 190; })));
 }
 
+TEST_P(Warping, AHoleDoesNotGrowUnderWholePixelFlow) {
+  for (const double hole : {double{NAN}, double{INFINITY}}) {
+    const auto with_hole_at = [&](int column) {
+      return make_image({40, 8, SampleType::f32},
+                        [&](int x, int y, int) { return x == column && y == 4 ? hole : 1.5; });
+    };
+    EXPECT_TRUE(same_bits(Warper(device()).warp(with_hole_at(7), uniform_flow(40, 8, 2, 0)),
+                          with_hole_at(5)));
+  }
+}
+
 TEST_P(Warping, TheMaskFollowsItsInequality) {
   Warper warper(device());
   const auto verdict = [&](double forward, double backward,

@@ -130,7 +130,7 @@ Stack farneback_iteration(const Stack& first, const Stack& second, const Stack& 
   Stack mean;
   for (int k = 0; k < 5; ++k) {
     const Plane field = flow[0].map([&](int x, int y) {
-      return equations_at(x, y, first, second, flow, options.fills_flat_regions ? 0.01 : 0)[k];
+      return equations_at(x, y, first, second, flow, options.fills_flat_regions ? 0.2 : 0)[k];
     });
     mean.push_back(correlate(field, window, window));
   }

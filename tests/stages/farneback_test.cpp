@@ -21,6 +21,7 @@ class FarnebackStage : public StageTest {
     const auto lay_out = [&](void* memory) {
       runtime::Layout layout(memory);
       pyramid.lay_out(layout, size);
+      pyramid.lay_out_scratch(layout, size);
       iteration.lay_out(layout, size);
       return layout.bytes();
     };

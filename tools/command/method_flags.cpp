@@ -89,7 +89,7 @@ std::vector<Flag<FarnebackOptions>> farneback_flags() {
   return {{"--reduced-levels", &O::reduced_levels, "Most pyramid levels besides the full size"},
           {"--shortest-side", &O::shortest_side, "No reduced level has a shorter side"},
           {"--scale-step", &O::scale_step, kStep},
-          {"--fast-pyramids", &O::fast_pyramids, "true makes each level from the one before"},
+          {"--fast-pyramids", &O::fast_pyramids, "true halves each level; needs --scale-step 0.5"},
           {"--window-size", &O::window_size, "Side of the averaging window"},
           {"--window", &O::window, "Its weights: box or gaussian"},
           {"--iterations", &O::iterations, "Iterations on each level"},
