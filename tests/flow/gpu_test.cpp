@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 
 #include <atomic>
+#include <chrono>
+#include <semaphore>
 
 #include "runtime/backend.h"
 #include "runtime/cuda/cuda_backend.h"
@@ -20,25 +22,30 @@ Function* driver_function(const char* name) {
   return reinterpret_cast<Function*>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), name));
 }
 
-/// Holds up a stream's later work until it is opened.
+/// Holds up a stream's later work until it is opened, or its patience runs out.
 class Gate {
  public:
-  Gate(const Device& device, const Stream& stream) : device_(device), stream_(stream) {
-    const auto wait = [](void* is_open) { static_cast<std::atomic<bool>*>(is_open)->wait(false); };
+  Gate(Device device, const Stream& stream) : device_(std::move(device)), stream_(stream) {
+    const auto wait = [](void* address) {
+      Gate& gate = *static_cast<Gate*>(address);
+      gate.held_ = gate.opened_.try_acquire_for(std::chrono::seconds(20));
+    };
     const auto launch = driver_function<decltype(cuLaunchHostFunc)>("cuLaunchHostFunc");
-    EXPECT_EQ(launch(runtime::cuda_stream(stream), wait, &is_open_), CUDA_SUCCESS);
+    EXPECT_EQ(launch(runtime::cuda_stream(stream), wait, this), CUDA_SUCCESS);
   }
 
-  void open() {
-    is_open_ = true;
-    is_open_.notify_all();
+  /// Waits for the stream. Returns whether the gate had held until now.
+  bool open() {
+    opened_.release();
     stream_.synchronize(device_);
+    return held_;
   }
 
  private:
   Device device_;
   Stream stream_;
-  std::atomic<bool> is_open_ = false;
+  std::binary_semaphore opened_{0};
+  std::atomic<bool> held_ = false;
 };
 
 class Gpu : public MethodTest {
@@ -68,12 +75,12 @@ TEST_P(Gpu, TheResultLivesWhereTheFirstImageDoes) {
   EXPECT_TRUE(same_bits(from_gpu, from_host));
 }
 
-// If enqueue waited for the device, this would never return.
 TEST_P(Gpu, EnqueueNeverWaitsAndFollowsEarlierWork) {
   if (std::getenv("HALIFLOW_NO_GRAPHS") != nullptr) {
     GTEST_SKIP() << "without graphs, early stopping waits for the device";
   }
-  FlowSolver solver = make("opencv");
+  // TV-L1's has the loops. The others' are short, as a sanitizer waits after a few hundred kernels.
+  FlowSolver solver = make(method() == "tvl1" ? "opencv" : "fast");
   const Image first = on_gpu(pair_.first);
   const Image second = on_gpu(pair_.second);
   const Image late = on_gpu(pair_.first);
@@ -85,7 +92,7 @@ TEST_P(Gpu, EnqueueNeverWaitsAndFollowsEarlierWork) {
   enqueue_copy(second, late, stream);
   solver.enqueue(first, late, flow, stream);
   solver.enqueue(first, late, flow, stream);
-  gate.open();
+  EXPECT_TRUE(gate.open()) << "enqueue waited for the device";
   EXPECT_TRUE(same_bits(flow, expected));
 }
 
