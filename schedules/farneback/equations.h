@@ -37,17 +37,22 @@ inline void lay_out_expansions(const EquationStages& stages, const Schedule& sch
 }
 
 /// For a row at a time: the landings as vectors of pixels, then the samples as vectors of
-/// coefficients. `row` is a loop around `equations`.
-inline void sample_by_pixel(EquationStages& stages, const Halide::LoopLevel& row,
+/// coefficients. `row` is a loop around at most `pixels` of `equations`; with their size fixed, the
+/// rows need no registers for their addresses.
+inline void sample_by_pixel(EquationStages& stages, const Halide::LoopLevel& row, int pixels,
                             Schedule& schedule) {
   constexpr int kVector = 8;
   lay_out_expansions(stages, schedule);
   stages.landing.compute_at(row)
+      .bound_storage(x, pixels)
+      .bound_extent(y, 1)
       .store_in(Halide::MemoryType::Stack)
       .vectorize(x, schedule.lanes(), Halide::TailStrategy::RoundUp);
   stages.paired.compute_at(row)
       .store_in(Halide::MemoryType::Stack)
       .bound(c, 0, kVector)
+      .bound_storage(x, pixels)
+      .bound_extent(y, 1)
       .reorder_storage(c, x, y)
       .reorder(c, x, y)
       .vectorize(c);

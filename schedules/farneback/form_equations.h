@@ -23,7 +23,7 @@ inline void schedule_gpu(EquationPlanes& stages, Schedule& schedule) {
 inline void schedule_cpu(EquationPlanes& stages, Schedule& schedule) {
   PerPixel pixels = stages.pixels();
   schedule_cpu(pixels, schedule);
-  sample_by_pixel(stages.source, {stages.output, x}, schedule);
+  sample_by_pixel(stages.source, {stages.output, x}, schedule.lanes(), schedule);
 }
 
 }  // namespace haliflow

@@ -83,9 +83,11 @@ void schedule_cpu(WindowedSolve& stages, Schedule& schedule) {
   const int lanes = schedule.lanes();
   // Rows that are filtered together share their loads.
   constexpr int kRun = 4;
+  // The halo, and room for each stage to round up.
+  const int widest = schedule.tuned("tile_width") + 64;
   const auto in_vectors = [&](Func& func) -> Func& {
     return func.store_in(MemoryType::Stack)
-        .align_storage(x, lanes)
+        .bound_storage(x, widest)
         .split(x, x, lane, lanes, TailStrategy::RoundUp)
         .vectorize(lane);
   };
@@ -111,7 +113,7 @@ void schedule_cpu(WindowedSolve& stages, Schedule& schedule) {
       .store_at(output, tile)
       .compute_at(output, y)
       .fold_storage(y, kRun + 2 * stages.reach);
-  sample_by_pixel(stages.source, {stages.source.equations, y}, schedule);
+  sample_by_pixel(stages.source, {stages.source.equations, y}, widest, schedule);
 }
 
 }  // namespace haliflow
