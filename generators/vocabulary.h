@@ -103,9 +103,17 @@ inline Tuple elements(const Halide::FuncRef& value) {
   return value.size() == 1 ? Tuple(Expr(value)) : Tuple(value);
 }
 
+/// `planes` with its left and right edges repeated. After a filter down the columns, that costs one
+/// clamped read a pixel, and not one a tap.
+inline Func widened(const Func& planes, const Expr& width) {
+  Func result("widened");
+  result(x, y, c) = planes(clamp(likely(x), 0, width - 1), y, c);
+  return result;
+}
+
 /// Both give a filter the function from an offset to the value there.
-inline auto along_column(const Func& planes) {
-  return [planes](int offset) { return Expr(planes(x, y + offset, c)); };
+inline auto along_column(const Halide::ImageParam& planes) {
+  return [planes](int offset) { return overread(planes, x, y + offset, c); };
 }
 
 inline auto along_row(const Func& planes, const Expr& plane, int element = 0) {

@@ -7,9 +7,10 @@
 
 namespace haliflow {
 
-/// Both are over (x, y, c), and the output is in planes.
+/// All are over (x, y, c), and the output is in planes.
 struct Separable {
   Func down;
+  Func widened;
   Func output;
   /// How far the filter along the rows reads, each way.
   int reach = 0;
@@ -41,7 +42,7 @@ inline void schedule_gpu(Separable& stages, Schedule& /*schedule*/) {
       .vectorize(run)
       .never_partition_all();
   // With an odd stride, the rows that a warp reads fall in different banks.
-  Func shared = stages.down.in();
+  Func shared = stages.widened;
   shared.compute_at(stages.output, block_x)
       .bound_extent(x, wide)
       .bound_extent(y, kTile)
@@ -69,10 +70,12 @@ inline void schedule_cpu(Separable& stages, Schedule& schedule) {
       .reorder(lane, c, x, group, y)
       .vectorize(lane);
   spread_over_cpu(stages.output);
-  stages.down.compute_at(stages.output, group)
-      .bound_extent(c, 1)
-      .store_in(Halide::MemoryType::Stack)
-      .vectorize(x, schedule.lanes(), Halide::TailStrategy::RoundUp);
+  for (Func row : {stages.down, stages.widened}) {
+    row.compute_at(stages.output, group)
+        .bound_extent(c, 1)
+        .store_in(Halide::MemoryType::Stack)
+        .vectorize(x, schedule.lanes(), Halide::TailStrategy::RoundUp);
+  }
 }
 
 }  // namespace haliflow

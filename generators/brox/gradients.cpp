@@ -21,14 +21,16 @@ class BroxGradients : public Kernel<BroxGradients> {
       return level(
           [&](int k) { return (8 * (at(k + 1) - at(k - 1)) - (at(k + 2) - at(k - 2))) / 12; });
     };
-    const auto column = along_column(clamped(images, width));
+    const auto column = along_column(images);
     Func down("down");
     down(x, y, c) = {level(column), slope(column)};
-    const auto row = [&](int element) { return along_row(down, c / 3, element); };
+    const Func wide = widened(down, width);
+    const auto row = [&](int element) { return along_row(wide, c / 3, element); };
     planes(x, y, c) = mux(c % 3, {level(row(0)), slope(row(0)), level(row(1))});
 
     are_planes({planes, images});
-    apply_schedule(Separable{.down = down, .output = planes, .reach = 3, .channels = 3});
+    apply_schedule(
+        Separable{.down = down, .widened = wide, .output = planes, .reach = 3, .channels = 3});
   }
 };
 

@@ -39,10 +39,11 @@ class FarnebackExpand : public Kernel<FarnebackExpand> {
       });
     };
 
-    const auto column = along_column(clamped(images, width));
+    const auto column = along_column(images);
     Func down("down");
     down(x, y, c) = {level(column), slope(column), bend(column)};
-    const auto row = [&](int element) { return along_row(down, c / kCoefficients, element); };
+    const Func wide = widened(down, width);
+    const auto row = [&](int element) { return along_row(wide, c / kCoefficients, element); };
     const Expr linear = 1.0F / moment_2;
     const Expr square = 1.0F / (moment_4 - moment_2 * moment_2);
     coefficients(x, y, c) = mux(
@@ -50,7 +51,7 @@ class FarnebackExpand : public Kernel<FarnebackExpand> {
                             level(row(2)) * square, slope(row(1)) * (linear * linear)});
 
     are_planes({images, coefficients});
-    apply_schedule(Expansion{{down, coefficients, reach, kCoefficients}});
+    apply_schedule(Expansion{{down, wide, coefficients, reach, kCoefficients}});
   }
 };
 

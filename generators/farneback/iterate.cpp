@@ -38,10 +38,10 @@ class FarnebackIterate : public Kernel<FarnebackIterate> {
     for (int plane = 0; plane < kEquationPlanes; ++plane) {
       Func down("down");
       down(x, y) = window([&](int k) { return Expr(stages.heightened(x, y + k)[plane]); });
-      Func widened("widened");
-      widened(x, y) = down(clamp(likely(x), 0, width - 1), y);
-      means.push_back(window([&](int k) { return Expr(widened(x + k, y)); }));
-      stages.planes.push_back({down, widened});
+      Func wide("widened");
+      wide(x, y) = down(clamp(likely(x), 0, width - 1), y);
+      means.push_back(window([&](int k) { return Expr(wide(x + k, y)); }));
+      stages.planes.push_back({down, wide});
     }
     stages.mean(x, y) = Tuple(means);
     solved(x, y, c) =

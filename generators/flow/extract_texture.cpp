@@ -25,14 +25,15 @@ class ExtractTexture : public Kernel<ExtractTexture> {
       return sum_of(7, [&](int k) { return kBinomial[k] / 64 * at(k - 3); });
     };
 
-    const auto column = along_column(clamped(images, width));
+    const auto column = along_column(images);
     Func down("down");
     down(x, y, c) = {fine(column), coarse(column)};
+    const Func wide = widened(down, width);
 
-    texture(x, y, c) = fine(along_row(down, c, 0)) - coarse(along_row(down, c, 1));
+    texture(x, y, c) = fine(along_row(wide, c, 0)) - coarse(along_row(wide, c, 1));
 
     are_planes({texture, images});
-    apply_schedule(Separable{down, texture, 3});
+    apply_schedule(Separable{down, wide, texture, 3});
   }
 };
 

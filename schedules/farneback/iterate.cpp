@@ -40,9 +40,9 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
       .bound_extent(y, 1)
       .unroll(x);
 
-  for (auto& [down, widened] : stages.planes) {
+  for (auto& [down, shared] : stages.planes) {
     // With an odd stride, the rows that a warp reads fall in different banks.
-    widened.compute_at(output, block_x)
+    shared.compute_at(output, block_x)
         .bound_extent(x, wide)
         .bound_extent(y, tile_height)
         .bound_storage(x, wide | 1)
@@ -53,7 +53,7 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
         .unroll(run)
         .never_partition_all();
     // Through registers, since each store to shared memory would make the next pixel load afresh.
-    down.compute_at(widened, thread)
+    down.compute_at(shared, thread)
         .store_in(MemoryType::Register)
         .bound_extent(x, 1)
         .bound_extent(y, column_run)
@@ -105,8 +105,8 @@ void schedule_cpu(WindowedSolve& stages, Schedule& schedule) {
       .unroll(c)
       .never_partition_all();
   stages.mean.compute_at(output, x).store_in(MemoryType::Register).vectorize(x);
-  for (auto& [down, widened] : stages.planes) {
-    in_vectors(widened).compute_at(output, row);
+  for (auto& [down, wide] : stages.planes) {
+    in_vectors(wide).compute_at(output, row);
     in_vectors(down).compute_at(output, y).bound_extent(y, kRun).reorder(lane, y, x).unroll(y);
   }
   in_vectors(stages.source.equations)
