@@ -36,7 +36,9 @@ std::vector<Case> all_cases() {
   for (const Input& input : inputs) {
     const std::string suffix = "/" + input.name;
     const auto add_presets = [&]<typename Options>(const std::string& method, const Options& best) {
-      const auto name = [&](const char* preset) { return method + preset + suffix; };
+      const auto name = [&](const char* preset) {
+        return std::string(method).append(preset).append(suffix);
+      };
       cases.push_back({name(""), input, Options::opencv()});
       cases.push_back({name("_default"), input, best, false, name("")});
       cases.push_back({name("_fast"), input, Options::fast(), false, name("")});
