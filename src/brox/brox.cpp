@@ -9,6 +9,7 @@
 #include "kernels/linearize_normalised.h"
 #include "src/flow/engine.h"
 #include "src/flow/median.h"
+#include "src/flow/normalisation.h"
 #include "src/flow/pyramid.h"
 
 namespace haliflow {
@@ -20,11 +21,6 @@ using runtime::Queue;
 
 /// An image and its two derivatives.
 constexpr int kConstancies = 3;
-
-/// Only the full size needs it: the other levels were smoothed as they were reduced.
-constexpr float kSmoothing = 0.18F;
-/// Slopes far below 5 grey levels a pixel are mostly noise, and keep their small weight.
-constexpr float kDamping = 0.2F;
 
 /// As in OpenCV, any level with sides of 16 or more gets a smaller one.
 Pyramid::Shape pyramid_shape(const BroxOptions& options) {

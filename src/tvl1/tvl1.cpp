@@ -5,6 +5,7 @@
 #include "kernels/linearize_normalised.h"
 #include "src/flow/engine.h"
 #include "src/flow/median.h"
+#include "src/flow/normalisation.h"
 #include "src/flow/pyramid.h"
 #include "src/tvl1/primal_dual.h"
 
@@ -13,11 +14,6 @@ namespace {
 
 using runtime::Planes;
 using runtime::Queue;
-
-/// Only the full size needs it: the other levels were smoothed as they were reduced.
-constexpr float kSmoothing = 0.18F;
-/// Slopes far below 5 grey levels a pixel are mostly noise, and keep their small weight.
-constexpr float kDamping = 0.2F;
 
 /// Sanchez, Meinhardt-Llopis and Facciolo, "TV-L1 Optical Flow Estimation" (2013).
 class TvL1Method final : public FlowMethod {
