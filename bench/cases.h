@@ -1,36 +1,46 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "haliflow/haliflow.h"
+#include "bench/inputs.h"
+#include "haliflow/device.h"
 
 namespace haliflow::bench {
 
-/// A pair of 8-bit grey images.
-struct Input {
-  std::string name;
-  /// Within the data folder. Its images are enlarged if they are smaller than this input.
-  std::string folder;
-  int width = 0;
-  int height = 0;
+struct Setting {
+  Device device;
+  Inputs& inputs;
+  /// Whether to time OpenCV's CPU version too, where it has one.
+  bool runs_opencv = false;
 };
 
-using MethodOptions = std::variant<TvL1Options, FarnebackOptions, BroxOptions>;
+struct Measurement {
+  double milliseconds = 0;
+  double workspace_bytes_per_pixel = 0;
+  std::optional<double> opencv_milliseconds = std::nullopt;
+};
 
-FlowSolver make_solver(const Device& device, const MethodOptions& options);
+/// OpenCV's time for a case, and the speed-ups to reach (0: none is set).
+struct Target {
+  double opencv_milliseconds = 0;
+  double required = 0;
+  double goal = 0;
+};
 
 struct Case {
   std::string name;
-  Input input;
-  MethodOptions options;
-  /// Time for each pair with many in flight, not the time of one.
-  bool streams = false;
+  /// Times the public API, with the images already on the device. Throws if any output is wrong.
+  std::function<Measurement(const Setting&)> measure;
   /// The row of the baseline to compare with, if it is not the case's own.
   std::string stand_in = {};
+  /// On the baseline's GPU and images, for a case that has no row there.
+  std::optional<Target> recorded = std::nullopt;
 };
 
-std::vector<Case> all_cases();
+void add_flow_cases(std::vector<Case>& cases);
+void add_stereo_cases(std::vector<Case>& cases);
 
 }  // namespace haliflow::bench

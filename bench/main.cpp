@@ -20,7 +20,9 @@ struct Flags {
 };
 
 std::vector<Case> chosen_cases(const std::vector<std::string>& filters) {
-  std::vector<Case> cases = all_cases();
+  std::vector<Case> cases;
+  add_flow_cases(cases);
+  add_stereo_cases(cases);
   std::erase_if(cases, [&](const Case& candidate) {
     return !filters.empty() && std::ranges::none_of(filters, [&](const std::string& filter) {
       return candidate.name.find(filter) != std::string::npos;
@@ -34,12 +36,23 @@ std::vector<Case> chosen_cases(const std::vector<std::string>& filters) {
 
 std::optional<Target> recorded_target(const Case& timed,
                                       const std::map<std::string, Target>& baseline) {
+  if (timed.recorded && !baseline.empty()) {
+    return timed.recorded;
+  }
   const bool is_own = timed.stand_in.empty();
   const auto row = baseline.find(is_own ? timed.name : timed.stand_in);
   if (row == baseline.end()) {
     return std::nullopt;
   }
   return is_own ? row->second : Target{row->second.opencv_milliseconds};
+}
+
+Measurement measure(const Case& timed, const Setting& setting) {
+  try {
+    return timed.measure(setting);
+  } catch (const Error& error) {
+    throw Error(timed.name + ": " + error.what());
+  }
 }
 
 void run(const Flags& flags) {
@@ -56,7 +69,7 @@ void run(const Flags& flags) {
       flags.baseline.empty() ? std::map<std::string, Target>() : read_baseline(flags.baseline);
 
   const bool on_cpu = device.location().is_host();
-  const bool runs_opencv = HALIFLOW_HAS_OPENCV && on_cpu && !flags.skips_opencv;
+  const bool runs_opencv = kHasOpenCv && on_cpu && !flags.skips_opencv;
   // The recorded times are those of a GPU, on the real images.
   if (!baseline.empty() && (on_cpu || flags.data.empty())) {
     std::cerr << "haliflow-bench: the baseline applies only on a GPU and with --data\n";
@@ -70,20 +83,17 @@ void run(const Flags& flags) {
             << std::endl;
 
   std::vector<Row> rows;
-  std::map<std::string, ImagePair> pairs;
+  Inputs inputs(flags.data);
+  if constexpr (kHasOpenCv) {
+    if (runs_opencv) {
+      set_opencv_threads(threads);
+    }
+  }
   for (const Case& timed : cases) {
-    if (!pairs.contains(timed.input.name)) {
-      pairs.emplace(timed.input.name, load(timed.input, flags.data));
-    }
-    const ImagePair& pair = pairs.at(timed.input.name);
-    rows.push_back({timed.name, measure(timed, pair, device), recorded_target(timed, baseline)});
-#if HALIFLOW_HAS_OPENCV
-    if (runs_opencv && timed.stand_in.empty()) {
-      if (const auto time = time_opencv(timed.options, pair, threads)) {
-        rows.back().target = Target{*time};
-      }
-    }
-#endif
+    const Measurement measured = measure(timed, {device, inputs, runs_opencv});
+    rows.push_back({timed.name, measured,
+                    measured.opencv_milliseconds ? Target{*measured.opencv_milliseconds}
+                                                 : recorded_target(timed, baseline)});
     std::cerr << '[' << rows.size() << '/' << cases.size() << "] " << timed.name << '\n';
   }
   print_report(rows);

@@ -1,18 +1,19 @@
 #pragma once
 
-#include "bench/cases.h"
-#include "bench/inputs.h"
-#include "haliflow/device.h"
+#include <functional>
+#include <vector>
+
+#include "haliflow/image.h"
 
 namespace haliflow::bench {
 
-struct Measurement {
-  double milliseconds = 0;
-  double workspace_bytes_per_pixel = 0;
-};
+/// The median time of `run`, in milliseconds. The outputs are spoilt before each run, and must
+/// equal `expected`, a host image, after it.
+double checked_milliseconds(const std::function<void()>& run, const std::vector<Image>& outputs,
+                            const Image& expected);
 
-/// Times a case through the public API, with its images already on the device. Throws if any output
-/// is wrong.
-Measurement measure(const Case& timed, const ImagePair& pair, const Device& device);
+inline double per_pixel(std::size_t bytes, const ImageView& image) {
+  return static_cast<double>(bytes) / image.width() / image.height();
+}
 
 }  // namespace haliflow::bench

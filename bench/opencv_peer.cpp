@@ -1,5 +1,6 @@
 #include "bench/opencv_peer.h"
 
+#include <opencv2/calib3d.hpp>
 #include <opencv2/core.hpp>
 #include <opencv2/optflow.hpp>
 #include <opencv2/video/tracking.hpp>
@@ -9,41 +10,48 @@
 namespace haliflow::bench {
 namespace {
 
-using Peer = cv::Ptr<cv::DenseOpticalFlow>;
-
-Peer make_peer(const TvL1Options& options) {
-  constexpr int kOuterIterations = 1;
-  constexpr int kNoMedian = 1;
-  return cv::optflow::DualTVL1OpticalFlow::create(
-      options.tau, options.lambda, options.theta, options.levels, options.warps, options.epsilon,
-      options.iterations, kOuterIterations, options.scale_step, options.gamma, kNoMedian);
+cv::Mat as_mat(const Image& image) {
+  return {image.height(), image.width(), CV_8UC(channel_count(image.channels())), image.data()};
 }
 
-Peer make_peer(const FarnebackOptions& options) {
-  return cv::FarnebackOpticalFlow::create(
-      options.reduced_levels, options.scale_step, options.fast_pyramids, options.window_size,
-      options.iterations, options.poly_radius, options.poly_sigma,
-      options.window == Window::gaussian ? cv::OPTFLOW_FARNEBACK_GAUSSIAN : 0);
-}
-
-Peer make_peer(const BroxOptions& /*options*/) {
-  return nullptr;
+double time_flow(cv::DenseOpticalFlow& peer, const ImagePair& pair) {
+  cv::Mat flow;
+  return median_milliseconds([&] { peer.calc(as_mat(pair.first), as_mat(pair.second), flow); });
 }
 
 }  // namespace
 
-std::optional<double> time_opencv(const MethodOptions& options, const ImagePair& pair,
-                                  int threads) {
-  const Peer peer = std::visit([](const auto& chosen) { return make_peer(chosen); }, options);
-  if (!peer) {
-    return std::nullopt;
-  }
+void set_opencv_threads(int threads) {
   cv::setNumThreads(threads);
-  const auto as_mat = [](const Image& image) {
-    return cv::Mat(image.height(), image.width(), CV_8U, image.data());
-  };
-  cv::Mat flow;
-  return median_milliseconds([&] { peer->calc(as_mat(pair.first), as_mat(pair.second), flow); });
+}
+
+double time_opencv(const TvL1Options& options, const ImagePair& pair) {
+  constexpr int kOuterIterations = 1;
+  constexpr int kNoMedian = 1;
+  return time_flow(*cv::optflow::DualTVL1OpticalFlow::create(
+                       options.tau, options.lambda, options.theta, options.levels, options.warps,
+                       options.epsilon, options.iterations, kOuterIterations, options.scale_step,
+                       options.gamma, kNoMedian),
+                   pair);
+}
+
+double time_opencv(const FarnebackOptions& options, const ImagePair& pair) {
+  return time_flow(
+      *cv::FarnebackOpticalFlow::create(
+          options.reduced_levels, options.scale_step, options.fast_pyramids, options.window_size,
+          options.iterations, options.poly_radius, options.poly_sigma,
+          options.window == Window::gaussian ? cv::OPTFLOW_FARNEBACK_GAUSSIAN : 0),
+      pair);
+}
+
+double time_sgbm(const ImagePair& pair, int disparities) {
+  constexpr int kBlock = 3;
+  constexpr int kSamples = 3 * kBlock * kBlock;
+  const auto peer =
+      cv::StereoSGBM::create(0, (disparities + 15) / 16 * 16, kBlock, 8 * kSamples, 32 * kSamples);
+  cv::Mat disparity;
+  return median_milliseconds(
+      [&] { peer->compute(as_mat(pair.first), as_mat(pair.second), disparity); });
 }
 
 }  // namespace haliflow::bench

@@ -1,14 +1,19 @@
+// The times of OpenCV's CPU modules, in milliseconds. They are defined only if kHasOpenCv.
 #pragma once
 
-#include <optional>
-
-#include "bench/cases.h"
 #include "bench/inputs.h"
+#include "haliflow/haliflow.h"
 
 namespace haliflow::bench {
 
-/// The time of OpenCV's CPU version with the same parameters, if it has one. TV-L1's median filter
-/// is off.
-std::optional<double> time_opencv(const MethodOptions& options, const ImagePair& pair, int threads);
+inline constexpr bool kHasOpenCv = HALIFLOW_HAS_OPENCV;
+
+void set_opencv_threads(int threads);
+
+/// With the same parameters, and without the median filter.
+double time_opencv(const TvL1Options& options, const ImagePair& pair);
+double time_opencv(const FarnebackOptions& options, const ImagePair& pair);
+/// StereoSGBM, with the penalties that its manual suggests.
+double time_sgbm(const ImagePair& pair, int disparities);
 
 }  // namespace haliflow::bench

@@ -6,16 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "bench/measure.h"
+#include "bench/cases.h"
 
 namespace haliflow::bench {
-
-/// OpenCV's time for a case, and the speed-ups to reach (0: none is set).
-struct Target {
-  double opencv_milliseconds = 0;
-  double required = 0;
-  double goal = 0;
-};
 
 /// From rows of case, opencv_ms, required_speedup and goal_speedup, under a header.
 std::map<std::string, Target> read_baseline(const std::filesystem::path& path);

@@ -8,6 +8,8 @@ namespace haliflow::runtime {
 
 /// A kernel's buffer argument, in the memory of the device that runs the kernel.
 struct Array {
+  static constexpr int kMaxRank = 5;
+
   struct Axis {
     int extent = 0;
     int stride = 0;  ///< in elements
@@ -26,7 +28,7 @@ struct Array {
   const void* data = nullptr;
   halide_type_t type;
   int rank = 0;
-  std::array<Axis, 3> axes;
+  std::array<Axis, kMaxRank> axes;
 };
 
 }  // namespace haliflow::runtime

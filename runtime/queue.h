@@ -81,7 +81,7 @@ class Queue : private KernelHost {
 
   /// Has the effect of `work` and returns its result, but may replay an earlier call with this key.
   /// So `work` must launch the same kernels on the same memory each time.
-  virtual Planes replay(const GraphKey& key, const std::function<Planes()>& work) = 0;
+  virtual Array replay(const GraphKey& key, const std::function<Array()>& work) = 0;
 
   /// Waits for all launches and forgets all replays, so that their memory can go. Valid anywhere.
   virtual void release_memory_users() noexcept = 0;
@@ -104,7 +104,7 @@ class Queue : private KernelHost {
 
    private:
     halide_buffer_t buffer_{};
-    std::array<halide_dimension_t, 3> axes_;
+    std::array<halide_dimension_t, Array::kMaxRank> axes_;
   };
 
   template <typename Argument>

@@ -24,9 +24,10 @@ class Layout {
     return memory_ == nullptr ? nullptr : reinterpret_cast<T*>(memory_ + offset);
   }
 
-  Planes take_planes(Size size, int count) {
-    Planes planes{nullptr, size, count};
-    planes.data = take<float>(planes.bytes() / sizeof(float));
+  template <typename T = float>
+  PlanesOf<T> take_planes(Size size, int count) {
+    PlanesOf<T> planes{nullptr, size, count};
+    planes.data = take<T>(planes.bytes() / sizeof(T));
     return planes;
   }
 

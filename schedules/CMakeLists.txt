@@ -9,7 +9,8 @@ add_library(
   recurrence/gpu.cpp
   recurrence/patch_step.cpp
   recurrence/resident_loop.cpp
-  schedule.cpp)
+  schedule.cpp
+  stereo/levels.cpp)
 target_link_libraries(haliflow_schedules PUBLIC Halide::Halide haliflow_settings)
 # Generators run for moments, so their own compile time counts for more than their speed.
 target_compile_options(haliflow_schedules PUBLIC -O0)

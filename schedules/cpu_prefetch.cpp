@@ -10,6 +10,12 @@ namespace {
 
 using Halide::Expr;
 
+Expr prefetch(const std::string& buffer, Halide::Type type, const Expr& index) {
+  return ir::Call::make(type, ir::Call::prefetch,
+                        {ir::Variable::make(Halide::Handle(), buffer), index, 1, 1},
+                        ir::Call::Intrinsic);
+}
+
 class Prefetch : public ir::IRMutator {
  public:
   Prefetch(std::string func, const std::vector<Halide::ImageParam>& buffers, Expr distance)
@@ -32,10 +38,8 @@ class Prefetch : public ir::IRMutator {
     }
     mutate(ir::substitute_in_all_lets(store->value));
     for (const Halide::ImageParam& buffer : buffers_) {
-      const Expr start = ir::Variable::make(Halide::Handle(), buffer.name());
-      const Expr request = ir::Call::make(buffer.type(), ir::Call::prefetch,
-                                          {start, last_reads_.at(buffer.name()) + distance_, 1, 1},
-                                          ir::Call::Intrinsic);
+      const Expr request =
+          prefetch(buffer.name(), buffer.type(), last_reads_.at(buffer.name()) + distance_);
       result = ir::Block::make(ir::Evaluate::make(request), result);
     }
     return result;
@@ -47,7 +51,36 @@ class Prefetch : public ir::IRMutator {
   std::map<std::string, Expr> last_reads_;
 };
 
+class PrefetchEach : public ir::IRMutator {
+ public:
+  PrefetchEach(std::string buffer, Expr distance)
+      : buffer_(std::move(buffer)), distance_(std::move(distance)) {}
+
+ private:
+  using IRMutator::visit;
+
+  Expr visit(const ir::Load* load) override {
+    const auto* dense = load->index.as<ir::Ramp>();
+    if (load->name != buffer_ || dense == nullptr) {
+      return IRMutator::visit(load);
+    }
+    const Expr request = prefetch(buffer_, load->type.element_of(), dense->base + distance_);
+    return ir::Call::make(load->type, ir::Call::return_second, {request, load},
+                          ir::Call::Intrinsic);
+  }
+
+  std::string buffer_;
+  Expr distance_;
+};
+
 }  // namespace
+
+void prefetch_ahead_of_each_read(const Halide::ImageParam& buffer, const Expr& distance,
+                                 Schedule& schedule) {
+  schedule.add_pass([name = buffer.name(), distance](const ir::Stmt& pipeline) {
+    return PrefetchEach(name, distance).mutate(pipeline);
+  });
+}
 
 void prefetch_ahead_of_reads(const Halide::Func& func,
                              const std::vector<Halide::ImageParam>& buffers, const Expr& distance,

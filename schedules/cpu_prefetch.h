@@ -14,4 +14,9 @@ void prefetch_ahead_of_reads(const Halide::Func& func,
                              const std::vector<Halide::ImageParam>& buffers,
                              const Halide::Expr& distance, Schedule& schedule);
 
+/// Each vector load of `buffer` prefetches `distance` elements further on. This is for kernels that
+/// read more streams than the hardware follows.
+void prefetch_ahead_of_each_read(const Halide::ImageParam& buffer, const Halide::Expr& distance,
+                                 Schedule& schedule);
+
 }  // namespace haliflow

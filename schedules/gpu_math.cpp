@@ -35,6 +35,9 @@ class SingleInstructions : public ir::IRMutator {
     if (on_gpu_ && call->name == "sqrt_f32") {
       return instruction("llvm.nvvm.sqrt.approx.ftz.f", call->args);
     }
+    if (call->is_intrinsic(ir::Call::abs) && applies_to(call->type)) {
+      return instruction("llvm.fabs.f32", call->args);
+    }
     return IRMutator::visit(call);
   }
 
@@ -43,6 +46,25 @@ class SingleInstructions : public ir::IRMutator {
       return mutate(quotient->a) * instruction("llvm.nvvm.rcp.approx.ftz.f", {quotient->b});
     }
     return IRMutator::visit(quotient);
+  }
+
+  /// The absolute difference that `term` converts to an int, if it is one.
+  static const ir::Call* absolute_difference(const Expr& term) {
+    const auto* cast = term.as<ir::Cast>();
+    const ir::Call* call = cast ? ir::Call::as_intrinsic(cast->value, {ir::Call::absd}) : nullptr;
+    return call != nullptr && call->args[0].type() == Halide::UInt(32) ? call : nullptr;
+  }
+
+  Expr visit(const ir::Add* sum) override {
+    for (const auto& [term, rest] : {std::pair(sum->a, sum->b), std::pair(sum->b, sum->a)}) {
+      const ir::Call* difference = absolute_difference(term);
+      if (on_gpu_ && sum->type == Halide::Int(32) && difference != nullptr) {
+        return Halide::cast<int>(
+            instruction("llvm.nvvm.sad.ui",
+                        {difference->args[0], difference->args[1], Halide::cast<uint32_t>(rest)}));
+      }
+    }
+    return IRMutator::visit(sum);
   }
 
   bool on_gpu_ = false;

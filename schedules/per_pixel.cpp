@@ -65,6 +65,9 @@ void schedule_cpu(PerPixel& stages, Schedule& schedule) {
     shared.compute_at(stages.output, stages.in_groups ? group : x)
         .store_in(MemoryType::Register)
         .vectorize(x);
+    if (shared.has_update_definition()) {
+      shared.update().vectorize(x);
+    }
   }
   if (stages.is_dense.defined()) {
     stages.output.specialize(stages.is_dense);

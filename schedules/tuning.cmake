@@ -32,3 +32,11 @@ foreach(kernel expand_5 expand_7 form_equations iterate_13 iterate_13_small iter
   list(APPEND tuning_cuda_farneback_${kernel} interleaved:0)
   list(APPEND tuning_cpu_farneback_${kernel} interleaved:1)
 endforeach()
+
+# Likewise for the levels of belief propagation.
+foreach(kernel bequeath decide inherit start sweep)
+  foreach(type int16 float32)
+    list(APPEND tuning_cuda_stereo_${kernel}_${type} interleaved:1)
+    list(APPEND tuning_cpu_stereo_${kernel}_${type} interleaved:0)
+  endforeach()
+endforeach()

@@ -18,8 +18,16 @@ add_library(
   flow/resize.cpp
   flow/solver.cpp
   flow/warper.cpp
+  gains.cpp
   image.cpp
   ingest.cpp
+  stereo/csbp.cpp
+  stereo/depth.cpp
+  stereo/features.cpp
+  stereo/options.cpp
+  stereo/propagation.cpp
+  stereo/refinement.cpp
+  stereo/report.cpp
   tvl1/options.cpp
   tvl1/primal_dual.cpp
   tvl1/tvl1.cpp)

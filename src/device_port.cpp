@@ -52,6 +52,11 @@ void DevicePort::check(const ImageView& view, std::string_view name,
   }
 }
 
+void DevicePort::check_picture(const ImageView& view, std::string_view name) const {
+  check(view, name);
+  haliflow::check_picture(view, name);
+}
+
 void DevicePort::stage(std::initializer_list<Staged*> images) {
   staging_.arrange([&](runtime::Layout& layout) {
     for (Staged* image : images) {
@@ -70,6 +75,10 @@ runtime::Array as_array(const ImageView& view) {
           3,
           {axis(view.width(), view.strides().pixel), axis(view.height(), view.strides().row),
            axis(channel_count(view.channels()), view.strides().channel)}};
+}
+
+runtime::Array as_rgb(const ImageView& picture) {
+  return as_array(rgb_view(picture));
 }
 
 }  // namespace haliflow

@@ -43,6 +43,9 @@ class DevicePort {
   /// Likewise, and it must have this format.
   void check(const ImageView& view, std::string_view name, const ImageFormat& format) const;
 
+  /// Likewise, and it must be grey or colour.
+  void check_picture(const ImageView& view, std::string_view name) const;
+
   /// Calls `work` inside `Queue::run`, once the images have their stand-ins.
   template <typename Work>
   void run(const Stream& stream, std::initializer_list<Staged*> images, const Work& work) {
@@ -73,6 +76,8 @@ class DevicePort {
 
 /// A view as kernels take it, with its channels as they lie.
 runtime::Array as_array(const ImageView& view);
+/// With red, green and blue in that order, whatever its channels.
+runtime::Array as_rgb(const ImageView& picture);
 
 template <typename T>
 const T& by_type(SampleType type, const T& u8, const T& u16, const T& f32) {

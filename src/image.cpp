@@ -77,6 +77,33 @@ void check_view(const ImageView& view, std::string_view name) {
           "must span fewer than 2^31 samples");
 }
 
+void check_picture(const ImageView& view, std::string_view name) {
+  check_view(view, name);
+  if (view.channels() == Channels::uv) {
+    refuse(name, to_string(view.format()), "must be grey or colour");
+  }
+}
+
+void check_same_size(const ImageView& view, std::string_view name, const ImageView& like,
+                     std::string_view like_name) {
+  if (view.width() != like.width() || view.height() != like.height()) {
+    refuse(name, to_string(view.format()),
+           "must have the size of " + std::string(like_name) + ", which is " +
+               to_string(like.format()));
+  }
+}
+
+ImageView rgb_view(const ImageView& picture) {
+  const bool is_reversed =
+      picture.channels() == Channels::bgr || picture.channels() == Channels::bgra;
+  Strides strides = picture.strides();
+  strides.channel *= picture.channels() == Channels::grey ? 0 : is_reversed ? -1 : 1;
+  return {picture.address(0, 0, is_reversed ? 2 : 0),
+          {picture.width(), picture.height(), picture.type(), Channels::rgb},
+          strides,
+          picture.location()};
+}
+
 void detail::check_crop(const ImageFormat& format, int x, int y, int width, int height) {
   if (x < 0 || y < 0 || width < 1 || height < 1 || width > format.width - x ||
       height > format.height - y) {

@@ -15,6 +15,14 @@ std::string to_string(const ImageFormat& format);
 /// Throws InvalidArgument, about the image called `name`, unless the view is well formed.
 void check_view(const ImageView& view, std::string_view name);
 
+/// Likewise, and it must be grey or colour.
+void check_picture(const ImageView& view, std::string_view name);
+void check_same_size(const ImageView& view, std::string_view name, const ImageView& like,
+                     std::string_view like_name);
+
+/// Red, green and blue in that order, whatever the picture's channels.
+ImageView rgb_view(const ImageView& picture);
+
 /// The device that owns memory at `location`.
 Device device_at(Location location);
 

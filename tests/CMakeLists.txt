@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 add_executable(
   haliflow-tests
   command/command_test.cpp
+  command/stereo_test.cpp
   core/copy_test.cpp
   core/device_test.cpp
   core/tile_shape_test.cpp
@@ -16,16 +17,23 @@ add_executable(
   flow/video_test.cpp
   flow/warper_test.cpp
   reference/brox.cpp
+  reference/csbp.cpp
+  reference/disparity.cpp
   reference/farneback.cpp
   reference/resampling.cpp
   reference/tvl1.cpp
   reference/warp.cpp
   stages/brox_test.cpp
+  stages/csbp_test.cpp
   stages/farneback_test.cpp
   stages/ingest_test.cpp
   stages/resampling_test.cpp
   stages/tvl1_test.cpp
   stages/warp_test.cpp
+  stereo/contract_test.cpp
+  stereo/depth_test.cpp
+  stereo/golden_test.cpp
+  support/allocations.cpp
   support/images.cpp
   support/stage_fixture.cpp)
 target_link_libraries(haliflow-tests PRIVATE haliflow_scenes haliflow_kernels
@@ -47,6 +55,6 @@ foreach(limit avx2 baseline)
   set_tests_properties(InstructionSet.${limit} PROPERTIES ENVIRONMENT HALIFLOW_CPU_LIMIT=${limit})
 endforeach()
 
-add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk)
+add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk,csbp_default/tsukuba)
 
 add_subdirectory(build_checks)

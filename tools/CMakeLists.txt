@@ -7,7 +7,7 @@ target_compile_definitions(haliflow_program PRIVATE HALIFLOW_VERSION="${PROJECT_
 target_compile_options(haliflow_program PUBLIC -O1)
 
 add_executable(haliflow_command command/files.cpp command/flow.cpp command/main.cpp
-                                command/method_flags.cpp command/warp.cpp)
+                                command/method_flags.cpp command/stereo.cpp command/warp.cpp)
 set_target_properties(haliflow_command PROPERTIES OUTPUT_NAME haliflow)
 target_link_libraries(haliflow_command PRIVATE haliflow_program)
 

@@ -1,6 +1,4 @@
-#include <limits>
-
-#include "generators/vocabulary.h"
+#include "generators/median.h"
 #include "schedules/kernel.h"
 #include "schedules/per_pixel.h"
 
@@ -25,60 +23,32 @@ class WeightedMedian : public Kernel<WeightedMedian> {
   Output<Buffer<float, 3>> filtered{"filtered"};
 
   void generate() {
-    const auto tap_x = [&](int tap) { return x + (tap % 3 - 1) * spacing; };
-    const auto tap_y = [&](int tap) { return y + (tap / 3 - 1) * spacing; };
-    const auto read = [&](const Halide::ImageParam& planes, int tap, const Expr& plane) {
-      return overread(planes, tap_x(tap), tap_y(tap), plane);
-    };
-    const auto inside = [&](int tap) {
-      return is_inside(tap_x(tap), tap_y(tap), width, primal.height());
-    };
-
+    const SparseGrid grid{spacing, width, primal.height()};
     // In grey levels: each halves a weight.
     constexpr float kUnlike = 10;
     constexpr float kMismatched = 2;
     std::vector<Expr> tap_weights;
-    for (int tap = 0; tap < kTaps; ++tap) {
-      const Expr unlike = (read(images, tap, 0) - images(x, y, 0)) / kUnlike;
-      const Expr residual = read(terms, tap, 0) * read(primal, tap, 0) +
-                            read(terms, tap, 1) * read(primal, tap, 1) + read(terms, tap, 2);
+    for (int tap = 0; tap < SparseGrid::kTaps; ++tap) {
+      const Expr unlike = (grid.read(images, tap, 0) - images(x, y, 0)) / kUnlike;
+      const Expr residual = grid.read(terms, tap, 0) * grid.read(primal, tap, 0) +
+                            grid.read(terms, tap, 1) * grid.read(primal, tap, 1) +
+                            grid.read(terms, tap, 2);
       const Expr mismatched = min(abs(residual) / kMismatched, 1e6F);
-      tap_weights.push_back(select(
-          inside(tap), 1.0F / ((1.0F + unlike * unlike) * (1.0F + mismatched * mismatched)), 0.0F));
+      tap_weights.push_back(
+          select(grid.has(tap),
+                 1.0F / ((1.0F + unlike * unlike) * (1.0F + mismatched * mismatched)), 0.0F));
     }
     Func weights("weights");
     weights(x, y) = Tuple(tap_weights);
 
     std::vector<Expr> values;
-    for (int tap = 0; tap < kTaps; ++tap) {
-      values.push_back(select(inside(tap), read(primal, tap, c), primal(x, y, c)));
+    for (int tap = 0; tap < SparseGrid::kTaps; ++tap) {
+      values.push_back(select(grid.has(tap), grid.read(primal, tap, c), primal(x, y, c)));
     }
-    filtered(x, y, c) = median(values, weights(x, y));
+    filtered(x, y, c) = weighted_median(values, Tuple(weights(x, y)).as_vector());
 
     are_planes({filtered, primal, terms, images});
     apply_schedule(PerPixel{.output = filtered, .channels = unknowns, .shared = {weights}});
-  }
-
- private:
-  static constexpr int kTaps = 9;
-
-  /// The least value that has half of the weight at or below it.
-  static Expr median(const std::vector<Expr>& values, const Tuple& weights) {
-    std::vector<Expr> weight_up_to = weights.as_vector();
-    for (int i = 0; i < kTaps; ++i) {
-      for (int j = i + 1; j < kTaps; ++j) {
-        const Expr in_order = values[i] <= values[j];
-        weight_up_to[j] += select(in_order, weights[i], 0.0F);
-        weight_up_to[i] += select(in_order, 0.0F, weights[j]);
-      }
-    }
-    const Expr half = 0.5F * sum_of(kTaps, [&](int tap) { return weights[tap]; });
-    const Expr none = std::numeric_limits<float>::max();
-    Expr least = none;
-    for (int tap = 0; tap < kTaps; ++tap) {
-      least = min(least, select(weight_up_to[tap] >= half, values[tap], none));
-    }
-    return least;
   }
 };
 

@@ -44,7 +44,8 @@ class FindGain : public Kernel<FindGain> {
         Halide::reinterpret<float>(clamp(usual + kBinOfOne, 16, kMagnitudeBins - 2) << 23);
     // Large scales count from 0 to 255 or 65535; small ones run up to 1.
     const Expr white = select(power >= 256, power - 1, power);
-    gain() = 255.0F / white;
+    // Every device divides doubles exactly.
+    gain() = cast<float>(255 / cast<double>(white));
 
     first_counts.dim(0).set_bounds(0, kMagnitudeBins);
     second_counts.dim(0).set_bounds(0, kMagnitudeBins);

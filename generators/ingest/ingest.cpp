@@ -1,4 +1,4 @@
-#include "generators/vocabulary.h"
+#include "generators/ingest/level.h"
 #include "schedules/kernel.h"
 #include "schedules/per_pixel.h"
 
@@ -9,7 +9,7 @@ class Ingest : public Kernel<Ingest> {
  public:
   /// Red, green and blue, which for a grey image are 0 apart.
   Input<Buffer<void, 3>> image{"image"};
-  /// What wide samples are multiplied by: `stated_gain`, or `found_gain` if that is 0.
+  /// What wide samples are multiplied by.
   Input<float> stated_gain{"stated_gain"};
   Input<Buffer<float, 0>> found_gain{"found_gain"};
   /// Their magnitudes stop here.
@@ -24,10 +24,13 @@ class Ingest : public Kernel<Ingest> {
       grey(x, y, c) = cast<float>(
           (kRed * wide(0) + kGreen * wide(1) + kBlue * wide(2) + kWeightSum / 2) / kWeightSum);
     } else {
+      const auto level = [&](int channel) {
+        return level_of(sample(channel), chosen_gain(stated_gain, found_gain()), brightest);
+      };
       // In this form, equal channels give their own value exactly.
-      const Expr green = level(sample(1));
-      grey(x, y, c) = green + (level(sample(0)) - green) * (float{kRed} / kWeightSum) +
-                      (level(sample(2)) - green) * (float{kBlue} / kWeightSum);
+      const Expr green = level(1);
+      grey(x, y, c) = green + (level(0) - green) * (float{kRed} / kWeightSum) +
+                      (level(2) - green) * (float{kBlue} / kWeightSum);
     }
 
     is_strided(image);
@@ -40,16 +43,6 @@ class Ingest : public Kernel<Ingest> {
   static constexpr int kGreen = 19235;
   static constexpr int kBlue = 3735;
   static constexpr int kWeightSum = kRed + kGreen + kBlue;
-
-  Expr level(const Expr& sample) {
-    Expr value = cast<float>(sample);
-    if (sample.type().is_float()) {
-      const Expr bits = Halide::reinterpret<int32_t>(sample);
-      value = Halide::reinterpret<float>(select(magnitude_bits(sample) < kInfinityBits, bits, 0));
-    }
-    const Expr gain = select(stated_gain > 0, stated_gain, found_gain());
-    return clamp(value * gain, -brightest, brightest);
-  }
 };
 
 }  // namespace haliflow

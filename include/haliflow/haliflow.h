@@ -1,7 +1,10 @@
 #pragma once
 
 #include "haliflow/brox.h"
+#include "haliflow/csbp.h"
+#include "haliflow/depth.h"
 #include "haliflow/device.h"
+#include "haliflow/disparity_report.h"
 #include "haliflow/error.h"
 #include "haliflow/farneback.h"
 #include "haliflow/flow.h"

@@ -1,4 +1,5 @@
 #include <sched.h>
+#include <sys/mman.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -13,6 +14,8 @@
 namespace haliflow::runtime {
 namespace {
 
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
 /// Does each piece of work at once.
 class CpuQueue final : public Queue {
  public:
@@ -26,7 +29,7 @@ class CpuQueue final : public Queue {
 
   void zero(void* data, std::size_t bytes) override { std::memset(data, 0, bytes); }
 
-  Planes replay(const GraphKey& /*key*/, const std::function<Planes()>& work) override {
+  Array replay(const GraphKey& /*key*/, const std::function<Array()>& work) override {
     return work();
   }
 
@@ -66,8 +69,13 @@ class CpuBackend final : public Backend {
 
   std::shared_ptr<void> allocate(std::size_t bytes) override {
     void* memory = nullptr;
-    if (posix_memalign(&memory, kRowAlignment * sizeof(float), bytes) != 0) {
+    const bool is_large = bytes >= 2 * kHugePage;
+    if (posix_memalign(&memory, is_large ? kHugePage : kRowAlignment * sizeof(float), bytes) != 0) {
       throw OutOfMemory(out_of_memory_message(bytes, location()));
+    }
+    if (is_large) {
+      // Kernels read many planes at once, which small pages make slow. It is only advice.
+      madvise(memory, bytes, MADV_HUGEPAGE);
     }
     return {memory, std::free};
   }

@@ -84,7 +84,7 @@ void CudaQueue::repeat(const Loop& loop, const Work& trip) {
   });
 }
 
-Planes CudaQueue::replay(const GraphKey& key, const std::function<Planes()>& work) {
+Array CudaQueue::replay(const GraphKey& key, const std::function<Array()>& work) {
   if (avoids_graphs_) {
     return work();
   }
@@ -94,7 +94,7 @@ Planes CudaQueue::replay(const GraphKey& key, const std::function<Planes()>& wor
     Graph graph(context_);
     recording_ = &graph;
     const Finally stop{[&] { recording_ = nullptr; }};
-    const Planes result = work();
+    const Array result = work();
     replays_.push_front({key, std::move(graph), result});
     // The driver keeps a graph that is still running until it ends.
     if (replays_.size() > kMostGraphs) {

@@ -18,14 +18,14 @@ class CudaQueue final : public Queue {
   void run(const Stream& stream, const Work& work) override;
   void zero(void* data, std::size_t bytes) override;
   void repeat(const Loop& loop, const Work& trip) override;
-  Planes replay(const GraphKey& key, const std::function<Planes()>& work) override;
+  Array replay(const GraphKey& key, const std::function<Array()>& work) override;
   void release_memory_users() noexcept override;
 
  private:
   struct Replay {
     GraphKey key;
     Graph graph;
-    Planes result;
+    Array result;
   };
 
   int launch_on_gpu(const GpuLaunch& launch) noexcept override;

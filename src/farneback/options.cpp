@@ -1,4 +1,4 @@
-#include "src/flow/options.h"
+#include "src/options.h"
 
 #include "haliflow/farneback.h"
 

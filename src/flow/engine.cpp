@@ -18,19 +18,13 @@ FlowSolver::Engine::Engine(const Device& device, double full_scale,
 
 void FlowSolver::Engine::check_images(const std::optional<ImageView>& first,
                                       const ImageView& second) const {
-  const auto check = [&](const ImageView& image, std::string_view name) {
-    port_.check(image, name);
-    if (image.channels() == Channels::uv) {
-      refuse(name, to_string(image.format()), "must be grey or colour");
-    }
-  };
   if (first) {
-    check(*first, "the first image");
+    port_.check_picture(*first, "the first image");
   } else if (!last_frame_) {
     throw InvalidArgument("there is no frame to go on from: begin a video with its first pair");
   }
   const std::string_view name = first ? "the second image" : "the next frame";
-  check(second, name);
+  port_.check_picture(second, name);
   const ImageFormat& before = first ? first->format() : last_frame_->format;
   if (second.width() != before.width || second.height() != before.height) {
     refuse(name, to_string(second.format()),
@@ -78,7 +72,7 @@ void FlowSolver::Engine::enqueue(const std::optional<ImageView>& first, const Im
       method_->prepare(queue, fresh);
       return method_->solve(queue, from, seed.has_value());
     };
-    const runtime::Planes result =
+    const runtime::Array result =
         queue.replay({size, {from, fresh.count, seed ? 1 : 0}}, std::cref(solve));
     queue.launch(kernels::export_flow, result, as_array(staged_flow.on_device()));
     staged_flow.download(flow, stream);

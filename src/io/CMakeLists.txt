@@ -5,8 +5,8 @@ option(HALIFLOW_STATIC_JPEG "Link libjpeg.a, for machines without libjpeg" OFF)
 find_package(PNG 1.6 REQUIRED)
 target_link_libraries(haliflow PRIVATE PNG::PNG)
 target_sources(haliflow PRIVATE
-  fault.cpp flo.cpp flow_field.cpp input_file.cpp kitti.cpp netpbm.cpp npy.cpp pixels.cpp png.cpp
-  readers.cpp samples.cpp staged_file.cpp writers.cpp)
+  disparity.cpp fault.cpp flo.cpp flow_field.cpp input_file.cpp kitti.cpp netpbm.cpp npy.cpp pixels.cpp
+  ply.cpp png.cpp readers.cpp samples.cpp staged_file.cpp writers.cpp)
 
 # One target carries the optional libraries and their macros, to the library and to its tests.
 add_library(haliflow-optional-formats INTERFACE IMPORTED GLOBAL)

@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include "haliflow/io.h"
+#include "src/io/disparity.h"
 #include "src/io/fault.h"
 #include "src/io/flo.h"
 #include "src/io/input_file.h"
@@ -11,6 +12,7 @@
 #include "src/io/npy.h"
 #include "src/io/png.h"
 #include "src/io/tiff.h"
+#include "src/rules.h"
 
 namespace haliflow {
 namespace io {
@@ -80,6 +82,13 @@ Image read_image(const std::filesystem::path& path) {
 
 Image read_flow(const std::filesystem::path& path) {
   return io::read_file(path, io::read_any_flow);
+}
+
+Image read_disparity(const std::filesystem::path& path, double scale) {
+  require(scale == 0 || (scale >= 1e-9 && scale <= 1e9), "scale", scale,
+          "must be 0 (automatic) or from 1e-9 to 1e9");
+  const Image stored = read_image(path);
+  return io::naming_file("read", path, [&] { return io::decode_disparity(stored, scale); });
 }
 
 }  // namespace haliflow

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "haliflow/io.h"
+#include "src/io/disparity.h"
 #include "src/io/fault.h"
 #include "src/io/flo.h"
 #include "src/io/flow_field.h"
@@ -46,6 +47,17 @@ auto* image_writer(const std::filesystem::path& path) {
   return extension == ".png" ? &write_png : &write_npy_image;
 }
 
+auto* map_writer(const std::filesystem::path& path) {
+  const std::string extension = lower_case_extension(path);
+  if (extension != ".pfm" && extension != ".png" && extension != ".npy") {
+    throw file_error("write", path,
+                     "the extension for disparity or depth must be .pfm, .png or .npy");
+  }
+  return extension == ".pfm"   ? &write_pfm
+         : extension == ".png" ? &write_kitti_map
+                               : &write_npy_image;
+}
+
 }  // namespace
 
 void check_flow_extension(const std::filesystem::path& path) {
@@ -54,6 +66,22 @@ void check_flow_extension(const std::filesystem::path& path) {
 
 void check_image_extension(const std::filesystem::path& path) {
   image_writer(path);
+}
+
+void check_map_extension(const std::filesystem::path& path) {
+  map_writer(path);
+}
+
+void check_cloud_extension(const std::filesystem::path& path) {
+  if (lower_case_extension(path) != ".ply") {
+    throw file_error("write", path, "the extension for a point cloud must be .ply");
+  }
+}
+
+void write_map(StagedFile& file, const ImageView& map) {
+  auto* const write = map_writer(file.path());
+  naming_file("write", file.path(), [&] { write(file, host_map(map, "the map")); });
+  file.close();
 }
 
 void write_flow(StagedFile& file, const ImageView& flow) {
@@ -79,6 +107,12 @@ void write_flow(const std::filesystem::path& path, const ImageView& flow) {
 void write_image(const std::filesystem::path& path, const ImageView& image) {
   io::StagedFile file(path);
   io::write_image(file, image);
+  file.commit();
+}
+
+void write_disparity(const std::filesystem::path& path, const ImageView& disparity) {
+  io::StagedFile file(path);
+  io::write_map(file, disparity);
   file.commit();
 }
 

@@ -1,4 +1,4 @@
-#include "src/flow/options.h"
+#include "src/options.h"
 #include "haliflow/tvl1.h"
 
 namespace haliflow {

@@ -1,10 +1,4 @@
-// Runs the program that is built beside this one.
-
-#include <sys/wait.h>
-
-#include <map>
-
-#include "tests/io/support.h"
+#include "tests/command/fixture.h"
 #include "tests/support/devices.h"
 #include "tests/support/images.h"
 #include "tools/scenes/scene.h"
@@ -16,49 +10,12 @@ namespace fs = std::filesystem;
 using io_test::contents_of;
 using testing::HasSubstr;
 
-struct Outcome {
-  int status = 0;
-  std::string output;
-  std::string errors;
-};
-
-class Command : public io_test::FolderTest {
+class Command : public CommandTest {
  protected:
   Command() {
     write_image(path("a.png"), pair_.first);
     write_image(path("b.png"), pair_.second);
     write_flow(path("truth.flo"), pair_.truth);
-  }
-
-  /// `arguments` are for the shell, in the test's folder.
-  Outcome run(const std::string& arguments) const {
-    setenv("HALIFLOW", (fs::read_symlink("/proc/self/exe").parent_path() / "haliflow").c_str(), 1);
-    setenv("FOLDER", path("").c_str(), 1);
-    const int status =
-        std::system((R"(cd "$FOLDER" && "$HALIFLOW" )" + arguments + " >.out 2>.err").c_str());
-    Outcome outcome{WEXITSTATUS(status), contents_of(path(".out")), contents_of(path(".err"))};
-    fs::remove(path(".out"));
-    fs::remove(path(".err"));
-    return outcome;
-  }
-
-  /// One line that has `cause`, and every file as it was.
-  void expect_failure(const std::string& arguments, int status, const std::string& cause) const {
-    SCOPED_TRACE(arguments);
-    save("old flow", "old.flo");
-    const auto snapshot = [&] {
-      std::map<std::string, std::string> files;
-      for (const std::string& name : file_names()) {
-        files[name] = contents_of(path(name));
-      }
-      return files;
-    };
-    const auto before = snapshot();
-    const Outcome outcome = run(arguments);
-    EXPECT_EQ(outcome.status, status);
-    EXPECT_THAT(outcome.errors, testing::MatchesRegex("haliflow: [^\n]*\n"));
-    EXPECT_THAT(outcome.errors, HasSubstr(cause));
-    EXPECT_TRUE(snapshot() == before);
   }
 
   const scenes::Pair pair_ = scenes::render(scenes::typical_scene(96, 64));

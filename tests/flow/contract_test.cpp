@@ -5,30 +5,11 @@
 
 #include <cfenv>
 #include <cmath>
-#include <future>
 
+#include "tests/support/allocations.h"
 #include "tests/support/images.h"
 #include "tests/support/methods.h"
 #include "tools/scenes/scene.h"
-
-namespace {
-
-thread_local int allocations = 0;
-
-}  // namespace
-
-// These replace the standard ones for the whole program.
-void* operator new(std::size_t bytes) {
-  ++allocations;
-  void* memory = std::malloc(std::max<std::size_t>(bytes, 1));
-  return memory != nullptr ? memory : throw std::bad_alloc();
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept {
-  std::free(memory);
-}
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
-  std::free(memory);
-}
 
 namespace haliflow::test {
 namespace {
@@ -93,15 +74,7 @@ TEST_P(Contract, EightThreadsGiveTheirSerialResults) {
           return flow;
         });
   }
-  std::vector<std::future<Image>> running;
-  running.reserve(jobs.size());
-  for (const auto& job : jobs) {
-    running.push_back(std::async(std::launch::async, job));
-  }
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
-    const Image concurrent = running[i].get();
-    EXPECT_TRUE(same_bits(concurrent, jobs[i]())) << "job " << i;
-  }
+  expect_serial_results_at_once(jobs);
 }
 
 TEST_P(Contract, MemoryIsFlatOverManyCallsAndSizes) {
@@ -132,11 +105,11 @@ TEST_P(Contract, AKnownSizeTakesNoMemory) {
       make_solver(method(), "opencv", device().location().is_host() ? Device::cpu(1) : device());
   solver.enqueue(first, second, flow);
   const std::size_t bytes = solver.workspace_bytes();
-  const int before = allocations;
+  const int before = allocations_so_far();
   for (int call = 0; call < 20; ++call) {
     solver.enqueue(first, second, flow);
   }
-  EXPECT_EQ(allocations, before);
+  EXPECT_EQ(allocations_so_far(), before);
   EXPECT_EQ(solver.workspace_bytes(), bytes);
 }
 

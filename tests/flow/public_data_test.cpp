@@ -1,14 +1,12 @@
 // Real images, against ground truth and against what OpenCV's CUDA modules gave for them.
 
 #include <cmath>
-#include <fstream>
 #include <iostream>
-#include <iterator>
-#include <sstream>
 
 #include "tests/support/images.h"
 #include "tests/support/methods.h"
 #include "tests/support/shared_data.h"
+#include "tests/support/table.h"
 
 namespace haliflow::test {
 namespace {
@@ -29,26 +27,17 @@ class PublicData : public DeviceTest {
   /// The geometric mean, over the pairs, of the preset's error divided by that in a column.
   double error_relative_to(const std::string& column, const std::string& method,
                            const std::string& preset) const {
-    std::ifstream table(shared_path("baselines/flow.tsv"));
-    const auto next_row = [&] {
-      std::string line;
-      std::getline(table, line);
-      std::istringstream fields(line);
-      return std::vector<std::string>(std::istream_iterator<std::string>(fields), {});
-    };
-    const auto header = next_row();
-    const auto index = std::ranges::find(header, column) - header.begin();
+    const auto rows = read_table(shared_path("baselines/flow.tsv"));
     double log_sum = 0;
-    int pairs = 0;
-    for (auto row = next_row(); !row.empty(); row = next_row(), ++pairs) {
-      const auto folder = shared_path("data/flow") / row[0];
+    for (const auto& row : rows) {
+      const auto folder = shared_path("data/flow") / row.at("pair");
       const Image truth =
           read_flow(folder / (exists(folder / "flow10.flo") ? "flow10.flo" : "flow10.png"));
       const double error = distance(solve(folder, make_solver(method, preset, device())), truth);
-      std::cout << row[0] << '\t' << error << '\n';
-      log_sum += std::log(error / std::stod(row.at(index)));
+      std::cout << row.at("pair") << '\t' << error << '\n';
+      log_sum += std::log(error / std::stod(row.at(column)));
     }
-    const double ratio = std::exp(log_sum / pairs);
+    const double ratio = std::exp(log_sum / static_cast<double>(rows.size()));
     std::cout << method << ' ' << preset << " / " << column << '\t' << ratio << '\n';
     return ratio;
   }

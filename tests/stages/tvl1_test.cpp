@@ -30,7 +30,7 @@ class IterateStage : public StageTest {
       const auto two_warps = [&] {
         iterate_primal_dual(queue, options, state, true);
         iterate_primal_dual(queue, options, state, false);
-        return Planes{};
+        return runtime::Array{};
       };
       in_a_graph ? queue.replay({}, two_warps) : two_warps();
     });

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <future>
 
 namespace haliflow::test {
 namespace {
@@ -64,6 +65,18 @@ testing::AssertionResult same_bits(const ImageView& a, const ImageView& b) {
     return testing::AssertionSuccess();
   }
   return testing::AssertionFailure() << "the images differ, at " << a.width() << "x" << a.height();
+}
+
+void expect_serial_results_at_once(const std::vector<std::function<Image()>>& jobs) {
+  std::vector<std::future<Image>> running;
+  running.reserve(jobs.size());
+  for (const auto& job : jobs) {
+    running.push_back(std::async(std::launch::async, job));
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const Image concurrent = running[i].get();
+    EXPECT_TRUE(same_bits(concurrent, jobs[i]())) << "job " << i;
+  }
 }
 
 double distance(const ImageView& flow, const ImageView& truth, int margin) {

@@ -23,6 +23,9 @@ int uniform(std::mt19937& random, int least, int most);
 std::vector<std::byte> bytes_of(const ImageView& image);
 testing::AssertionResult same_bits(const ImageView& a, const ImageView& b);
 
+/// Runs each job on a thread of its own, and then alone.
+void expect_serial_results_at_once(const std::vector<std::function<Image()>>& jobs);
+
 /// The mean endpoint distance, without a frame of `margin` pixels. NaN if `flow` has any.
 double distance(const ImageView& flow, const ImageView& truth, int margin = 0);
 

@@ -1,5 +1,6 @@
 #include "tests/support/stage_fixture.h"
 
+#include <bit>
 #include <cmath>
 
 #include "runtime/backend.h"
@@ -9,7 +10,7 @@ namespace haliflow::test {
 
 using reference::Plane;
 using reference::Stack;
-using runtime::Planes;
+using runtime::PlanesOf;
 using runtime::Size;
 
 std::vector<Size> StageTest::sizes() {
@@ -50,21 +51,23 @@ void* StageTest::allocate(std::size_t bytes) {
   return static_cast<float*>(memory_.back().get()) + runtime::kRowOverread;
 }
 
-Planes StageTest::blank(Size size, int count) {
-  Planes planes{nullptr, size, count};
-  planes.data = static_cast<float*>(allocate(planes.bytes()));
+template <typename T>
+PlanesOf<T> StageTest::blank(Size size, int count) {
+  PlanesOf<T> planes{nullptr, size, count};
+  planes.data = static_cast<T*>(allocate(planes.bytes()));
   return planes;
 }
 
-Planes StageTest::upload(const Stack& planes) {
-  const Planes result =
-      blank({planes[0].width(), planes[0].height()}, static_cast<int>(planes.size()));
-  std::vector<float> values(result.bytes() / sizeof(float), NAN);
+template <typename T>
+PlanesOf<T> StageTest::upload(const Stack& planes) {
+  const PlanesOf<T> result =
+      blank<T>({planes[0].width(), planes[0].height()}, static_cast<int>(planes.size()));
+  std::vector<T> values(result.bytes() / sizeof(T), std::bit_cast<T>(NAN));
   for (int i = 0; i < result.count; ++i) {
     for (int y = 0; y < result.size.height; ++y) {
       for (int x = 0; x < result.size.width; ++x) {
         values[i * result.plane_stride() + y * result.pitch() + x] =
-            static_cast<float>(planes[i](x, y));
+            static_cast<T>(planes[i](x, y));
       }
     }
   }
@@ -72,8 +75,9 @@ Planes StageTest::upload(const Stack& planes) {
   return result;
 }
 
-Stack StageTest::download(const Planes& planes) {
-  std::vector<float> values(planes.bytes() / sizeof(float));
+template <typename T>
+Stack StageTest::download(const PlanesOf<T>& planes) {
+  std::vector<T> values(planes.bytes() / sizeof(T));
   transfer(planes.data, values.data(), planes.bytes());
   Stack result;
   for (int i = 0; i < planes.count; ++i) {
@@ -91,7 +95,8 @@ void StageTest::run(const std::function<void(runtime::Queue&)>& work) {
   stream.synchronize(device());
 }
 
-testing::AssertionResult StageTest::matches(const Planes& actual, const Stack& expected,
+template <typename T>
+testing::AssertionResult StageTest::matches(const PlanesOf<T>& actual, const Stack& expected,
                                             double tolerance, double outlier_share) {
   const Stack found = download(actual);
   const auto [width, height] = actual.size;
@@ -110,5 +115,16 @@ testing::AssertionResult StageTest::matches(const Planes& actual, const Stack& e
   }
   return testing::AssertionSuccess();
 }
+
+template PlanesOf<float> StageTest::blank(Size, int);
+template PlanesOf<float> StageTest::upload(const Stack&);
+template Stack StageTest::download(const PlanesOf<float>&);
+template testing::AssertionResult StageTest::matches(const PlanesOf<float>&, const Stack&, double,
+                                                     double);
+template PlanesOf<int> StageTest::blank(Size, int);
+template PlanesOf<int> StageTest::upload(const Stack&);
+template Stack StageTest::download(const PlanesOf<int>&);
+template testing::AssertionResult StageTest::matches(const PlanesOf<int>&, const Stack&, double,
+                                                     double);
 
 }  // namespace haliflow::test

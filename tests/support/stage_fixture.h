@@ -22,10 +22,13 @@ class StageTest : public DeviceTest {
   /// Multiples of 1/64, which keep x + u exact in a float.
   reference::Stack random_flow(runtime::Size size, double longest);
 
-  /// The padding holds NaN, so a stage that uses it fails.
-  runtime::Planes upload(const reference::Stack& planes);
-  runtime::Planes blank(runtime::Size size, int count);
-  reference::Stack download(const runtime::Planes& planes);
+  /// Of float or int32. The padding holds the bits of NaN, so a stage that uses it fails.
+  template <typename T = float>
+  runtime::PlanesOf<T> upload(const reference::Stack& planes);
+  template <typename T = float>
+  runtime::PlanesOf<T> blank(runtime::Size size, int count);
+  template <typename T>
+  reference::Stack download(const runtime::PlanesOf<T>& planes);
   /// `bytes` of device memory that last as long as the test, filled with NaN.
   void* allocate(std::size_t bytes);
 
@@ -33,8 +36,10 @@ class StageTest : public DeviceTest {
   void run(const std::function<void(runtime::Queue&)>& work);
 
   /// Passes if all but `outlier_share` of the values are within `tolerance`, and none is NaN.
-  testing::AssertionResult matches(const runtime::Planes& actual, const reference::Stack& expected,
-                                   double tolerance, double outlier_share = 0);
+  template <typename T>
+  testing::AssertionResult matches(const runtime::PlanesOf<T>& actual,
+                                   const reference::Stack& expected, double tolerance,
+                                   double outlier_share = 0);
 
   std::mt19937 random_{20};
 

@@ -2,7 +2,9 @@
 
 #include <CLI/Error.hpp>
 #include <algorithm>
+#include <array>
 #include <filesystem>
+#include <iostream>
 
 #include "haliflow/error.h"
 #include "src/io/writers.h"
@@ -19,13 +21,21 @@ Image of_same_size(const Image& image, const Path& path, const Image& like, cons
   return image;
 }
 
+void print_line(const std::string& line) {
+  if (!(std::cout << line << std::endl)) {
+    throw FileError("cannot write to standard output");
+  }
+}
+
 io::StagedFile* Outputs::add(const OptionalPath& path, Content content,
                              const std::vector<OptionalPath>& spared) {
   if (!path) {
     return nullptr;
   }
   try {
-    (content == Content::flow ? io::check_flow_extension : io::check_image_extension)(*path);
+    constexpr std::array kChecks = {io::check_flow_extension, io::check_image_extension,
+                                    io::check_map_extension, io::check_cloud_extension};
+    kChecks.at(static_cast<std::size_t>(content))(*path);
   } catch (const FileError& error) {
     throw CLI::ValidationError(error.what());
   }

@@ -17,10 +17,13 @@ using OptionalPath = std::optional<Path>;
 /// Returns `image`, or throws FileError if its size is not that of `like`.
 Image of_same_size(const Image& image, const Path& path, const Image& like, const Path& like_path);
 
+/// Throws FileError if standard output cannot take it.
+void print_line(const std::string& line);
+
 /// A command's outputs, which are all written before any replaces a file.
 class Outputs {
  public:
-  enum class Content { flow, image };
+  enum class Content { flow, image, map, cloud };
 
   /// Call it before any work. Returns null without a path. It is misuse to name a wrong extension,
   /// another output, or any of `spared`.

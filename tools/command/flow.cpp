@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <future>
 #include <iomanip>
-#include <iostream>
 #include <memory>
+#include <sstream>
 
 #include "haliflow/haliflow.h"
 #include "src/io/writers.h"
@@ -86,10 +86,11 @@ void run_flow(const FlowFlags& flags) {
   if (mask_file != nullptr) {
     io::write_image(*mask_file, consistency_mask(solver, inputs, flow));
   }
-  if (inputs.truth &&
-      !(std::cout << "endpoint error: " << std::fixed << std::setprecision(4) << error.mean
-                  << " px (mean over " << error.pixels << " pixels)" << std::endl)) {
-    throw FileError("cannot write to standard output");
+  if (inputs.truth) {
+    std::ostringstream line;
+    line << "endpoint error: " << std::fixed << std::setprecision(4) << error.mean
+         << " px (mean over " << error.pixels << " pixels)";
+    print_line(line.str());
   }
   outputs.commit();
 }

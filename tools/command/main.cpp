@@ -3,6 +3,7 @@
 #include "haliflow/haliflow.h"
 #include "tools/command/flow.h"
 #include "tools/command/program.h"
+#include "tools/command/stereo.h"
 #include "tools/command/warp.h"
 
 namespace {
@@ -31,6 +32,7 @@ int main(int argc, char** argv) {
           }
         });
         haliflow::command::add_flow_command(app);
+        haliflow::command::add_stereo_command(app);
         haliflow::command::add_warp_command(app);
         app.add_subcommand("devices", "List the devices that haliflow can use")
             ->callback(list_devices);

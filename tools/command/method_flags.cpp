@@ -1,71 +1,16 @@
 #include "tools/command/method_flags.h"
 
-#include <array>
-#include <charconv>
 #include <type_traits>
 #include <vector>
 
 #include "haliflow/haliflow.h"
-#include "tools/command/program.h"
 
 namespace haliflow::command {
 namespace {
 
-using Names = std::array<std::string, 2>;
-
-/// The names of 0 and 1.
-Names names_for(bool /*type*/) {
-  return {"false", "true"};
-}
-Names names_for(DataTerm /*type*/) {
-  return {"texture", "brightness"};
-}
-Names names_for(Resampling /*type*/) {
-  return {"centred", "corner"};
-}
-Names names_for(Window /*type*/) {
-  return {"box", "gaussian"};
-}
-
-template <typename T>
-T parse(const std::string& flag, const std::string& text) {
-  T value{};
-  if constexpr (std::is_enum_v<T> || std::is_same_v<T, bool>) {
-    const Names names = names_for(value);
-    if (text != names[0] && text != names[1]) {
-      throw CLI::ValidationError(flag, text + " is neither " + names[0] + " nor " + names[1]);
-    }
-    value = static_cast<T>(text == names[1]);
-  } else {
-    // CLI11 would read 010 as 8, and an empty value as 0.
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (stop != end || error != std::errc()) {
-      throw CLI::ValidationError(
-          flag, "'" + text + "' is not " + (std::is_integral_v<T> ? "a whole number" : "a number"));
-    }
-  }
-  return value;
-}
-
-template <typename Options>
-struct Flag {
-  template <typename T>
-  Flag(const std::string& flag, T Options::*field, const char* meaning)
-      : name(flag), help(meaning), set([=](Options& options, const std::string& text) {
-          options.*field = parse<T>(flag, text);
-        }) {}
-
-  std::string name;
-  std::string help;
-  std::function<void(Options&, const std::string&)> set;
-};
-
 constexpr const char* kLevels = "Most pyramid levels; 0 takes as many as fit";
 constexpr const char* kStep = "Ratio of the sides of adjacent levels";
 constexpr const char* kWarps = "Linearisations on each level";
-constexpr const char* kMedian = "Reach of the median filter, in pixels; 0 turns it off";
-constexpr const char* kFullScale = "White in 16-bit and float images; 0 finds it";
 
 std::vector<Flag<TvL1Options>> tvl1_flags() {
   using O = TvL1Options;
@@ -134,18 +79,15 @@ void MethodFlags::add_to(CLI::App& app) {
     for (const auto& flag : flags) {
       listing += "  " + flag.name + std::string(28 - flag.name.size(), ' ') + flag.help + "\n";
       // Methods share some flags, so the help lists them by method, below the rest.
-      if (app.get_option_no_throw(flag.name) == nullptr) {
-        const auto remember = [this, name = flag.name](const std::string& text) {
-          values_[name] = text;
-        };
-        app.add_option_function<std::string>(flag.name, remember)->group("");
+      if (CLI::Option* added = values_.add_flag(app, flag.name, flag.help)) {
+        added->group("");
       }
     }
   });
   app.add_option("--method", method_, "The algorithm")
       ->check(CLI::IsMember(methods))
       ->capture_default_str();
-  app.add_option("--preset", preset_, "default, opencv or fast");
+  values_.add_preset_flag(app);
   app.footer(listing.substr(1));
 }
 
@@ -154,21 +96,11 @@ MethodFlags::MakeSolver MethodFlags::chosen() const {
   for_each_method([&]<typename Options, typename Solver>(const std::string& method,
                                                          const std::vector<Flag<Options>>& flags,
                                                          std::type_identity<Solver> /*solver*/) {
-    if (method != method_) {
-      return;
+    if (method == method_) {
+      make = [options = values_.chosen(flags, method)](const Device& device) {
+        return Solver(device, options);
+      };
     }
-    check_usage([&] {
-      Options options = Options::preset(preset_);
-      for (const auto& value : values_) {
-        const auto flag = std::ranges::find(flags, value.first, &Flag<Options>::name);
-        if (flag == flags.end()) {
-          throw CLI::ValidationError(value.first + " is not an option of " + method);
-        }
-        flag->set(options, value.second);
-      }
-      options.validate();
-      make = [options](const Device& device) { return Solver(device, options); };
-    });
   });
   return make;
 }

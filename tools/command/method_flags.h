@@ -2,10 +2,11 @@
 
 #include <CLI/CLI.hpp>
 #include <functional>
-#include <map>
+
 #include <string>
 
 #include "haliflow/flow.h"
+#include "tools/command/option_flags.h"
 
 namespace haliflow::command {
 
@@ -20,9 +21,7 @@ class MethodFlags {
 
  private:
   std::string method_ = "tvl1";
-  std::string preset_ = "default";
-  /// By flag, as typed.
-  std::map<std::string, std::string> values_;
+  OptionValues values_;
 };
 
 }  // namespace haliflow::command

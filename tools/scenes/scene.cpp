@@ -72,6 +72,14 @@ Scene typical_scene(int width, int height) {
           .disc_radius = 0.27};
 }
 
+Scene stereo_scene(int width, int height, double background, double disc) {
+  return {.width = width,
+          .height = height,
+          .background = {-background},
+          .disc = {-disc},
+          .disc_radius = 0.27};
+}
+
 Pair render(const Scene& scene) {
   const ImageFormat grey{scene.width, scene.height};
   Pair pair{Image(grey), Image(grey), Image(flow_format(scene.width, scene.height))};

@@ -31,6 +31,9 @@ struct Scene {
 /// A scene that moves by a few pixels for every 100 of its height.
 Scene typical_scene(int width, int height);
 
+/// A rectified pair, left then right, with these disparities. Its flow is their negative.
+Scene stereo_scene(int width, int height, double background, double disc);
+
 struct Pair {
   /// 8-bit grey.
   Image first;

@@ -1,4 +1,4 @@
-// The rules that the flow methods' options share.
+// The rules that the solvers' options share.
 #pragma once
 
 #include <string_view>
