@@ -13,7 +13,7 @@ class MatchBlocks : public Kernel<MatchBlocks> {
   GeneratorParam<Feature> cost{"cost", Feature::colour, kFeatureNames};
   /// There is no parent, and plane c is for label c.
   GeneratorParam<bool> coarsest{"coarsest", false};
-  /// A divisor of `side`.
+  /// The side of the tiles that make up a block. On finer levels, a smaller side is the block's.
   GeneratorParam<int> columns{"columns", 1, 1, 8};
 
   Input<Buffer<int32_t, 3>> own{"own"};
@@ -50,9 +50,10 @@ class MatchBlocks : public Kernel<MatchBlocks> {
     pair(across, c, down, x, y) = {overread(own, left + across, row, 0),
                                    overread(other, match(x, y, c) + across, row, 0)};
 
-    const RDom block(0, columns, 0, side / columns, 0, side, "block");
-    const Expr column = block.y * columns + block.x;
-    const Tuple features = pair(column, c, block.z, x, y);
+    const Expr tiles = coarsest || columns == 8 ? clamp(side / columns, 1, kMostTiles) : 1;
+    const RDom block(0, columns, 0, columns, 0, tiles, 0, tiles, "block");
+    const Expr column = block.z * columns + block.x;
+    const Tuple features = pair(column, c, block.w * columns + block.y, x, y);
     const Expr there = match(x, y, c) + column;
     const Expr penalty = select(cast<uint32_t>(there) < cast<uint32_t>(width), 0, max_distance);
     Func total("total");
@@ -63,7 +64,7 @@ class MatchBlocks : public Kernel<MatchBlocks> {
     are_planes({own, other});
     are_planes({bequests});
     are_planes({costs});
-    apply_schedule(BlockMatching{match, pair, total, block, costs, coarsest, columns});
+    apply_schedule(BlockMatching{match, pair, total, block, costs, coarsest, columns, tiles});
   }
 };
 
