@@ -34,6 +34,7 @@ target_compile_options(haliflow-tests PRIVATE -O1)
 target_precompile_headers(haliflow-tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
 add_dependencies(haliflow-tests haliflow_command)
 add_subdirectory(io)
+add_subdirectory(extract)
 
 set(HALIFLOW_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared
     CACHE PATH "Public data sets and OpenCV's results, for the tests that use them")

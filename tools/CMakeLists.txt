@@ -1,6 +1,6 @@
 find_package(CLI11 2.1 REQUIRED)
 
-add_library(haliflow_program STATIC command/program.cpp)
+add_library(haliflow_program STATIC command/program.cpp command/progress.cpp)
 target_link_libraries(haliflow_program PUBLIC haliflow haliflow_settings CLI11::CLI11)
 target_compile_definitions(haliflow_program PRIVATE HALIFLOW_VERSION="${PROJECT_VERSION}")
 # Parsing flags needs no speed, and CLI11 is slow to optimise.

@@ -6,6 +6,7 @@
 #include "haliflow/farneback.h"
 #include "haliflow/flow.h"
 #include "haliflow/flow_report.h"
+#include "haliflow/frames.h"
 #include "haliflow/image.h"
 #include "haliflow/io.h"
 #include "haliflow/tvl1.h"

@@ -1,5 +1,6 @@
 option(HALIFLOW_WITH_JPEG "Read JPEG, through libjpeg-turbo" ON)
 option(HALIFLOW_WITH_TIFF "Read TIFF, through libtiff 4.5 or later" ON)
+option(HALIFLOW_WITH_FFMPEG "Read video, through FFmpeg 5 or later" ON)
 option(HALIFLOW_STATIC_JPEG "Link libjpeg.a, for machines without libjpeg" OFF)
 
 find_package(PNG 1.6 REQUIRED)
@@ -35,4 +36,14 @@ if(HALIFLOW_WITH_TIFF)
     target_link_libraries(haliflow-optional-formats INTERFACE TIFF::TIFF)
     target_compile_definitions(haliflow-optional-formats INTERFACE HALIFLOW_WITH_TIFF)
   endif()
+endif()
+
+target_sources(haliflow PRIVATE frame_folder.cpp frames.cpp)
+if(HALIFLOW_WITH_FFMPEG)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET GLOBAL
+                    libavformat>=59 libavcodec libavutil libswscale)
+  target_sources(haliflow PRIVATE demuxer.cpp ffmpeg.cpp video.cpp)
+  target_link_libraries(haliflow-optional-formats INTERFACE PkgConfig::FFmpeg)
+  target_compile_definitions(haliflow-optional-formats INTERFACE HALIFLOW_WITH_FFMPEG)
 endif()

@@ -14,13 +14,16 @@ Fault stack_fault(const std::string& contents) {
   return Fault("the file holds a stack of " + contents + ", not a single image");
 }
 
+std::string on_one_line(std::string text) {
+  const auto is_control = [](unsigned char letter) { return letter < ' ' || letter == '\x7f'; };
+  std::replace_if(text.begin(), text.end(), is_control, '?');
+  return text;
+}
+
 FileError file_error(std::string_view verb, const std::filesystem::path& path,
                      std::string_view cause) {
-  std::string line =
-      "cannot " + std::string(verb) + " '" + path.string() + "': " + std::string(cause);
-  const auto is_control = [](unsigned char letter) { return letter < ' '; };
-  std::replace_if(line.begin(), line.end(), is_control, '?');
-  return FileError(line);
+  return FileError(on_one_line("cannot " + std::string(verb) + " '" + path.string() +
+                               "': " + std::string(cause)));
 }
 
 }  // namespace haliflow::io

@@ -20,6 +20,9 @@ Fault system_fault();
 /// For a file that holds several images, as in "3 pages".
 Fault stack_fault(const std::string& contents);
 
+/// With a question mark for each control character.
+std::string on_one_line(std::string text);
+
 /// "cannot VERB 'PATH': CAUSE", on one line whatever the parts hold.
 FileError file_error(std::string_view verb, const std::filesystem::path& path,
                      std::string_view cause);

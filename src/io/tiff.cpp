@@ -11,6 +11,7 @@
 #include <memory>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "src/io/fault.h"
 #include "src/io/pixels.h"
@@ -96,16 +97,25 @@ class Tiff {
   TIFF* tiff_ = nullptr;
 };
 
+/// A number from the description that ImageJ gives a stack's first page.
+std::int64_t imagej_count(const Tiff& tiff, const std::string& name, std::int64_t fallback = 1) {
+  const std::string key = "\n" + name + "=";
+  const std::string_view text = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+  if (const std::size_t position = text.find(key);
+      text.starts_with("ImageJ=") && position != std::string_view::npos) {
+    std::from_chars(text.data() + position + key.size(), text.data() + text.size(), fallback);
+  }
+  return fallback;
+}
+
 /// ImageJ may describe only a stack's first image, and count the rest in the description.
 std::int64_t images_in_directory(const Tiff& tiff) {
-  constexpr std::string_view kCount = "\nimages=";
-  const std::string_view text = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-  std::int64_t images = tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1);
-  if (const std::size_t position = text.find(kCount);
-      text.starts_with("ImageJ=") && position != std::string_view::npos) {
-    std::from_chars(text.data() + position + kCount.size(), text.data() + text.size(), images);
-  }
-  return images;
+  return imagej_count(tiff, "images", tiff.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH, 1));
+}
+
+bool is_thumbnail_or_mask(const Tiff& tiff) {
+  const auto kind = tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
+  return (kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
 }
 
 /// Moves to the one directory that is neither a thumbnail nor a mask.
@@ -113,8 +123,7 @@ void select_only_page(Tiff& tiff) {
   std::int64_t pages = 0;
   tdir_t page = 0;
   for (tdir_t directory = 0;; ++directory) {
-    const auto kind = tiff.field<std::uint32_t>(TIFFTAG_SUBFILETYPE, 0);
-    if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
+    if (!is_thumbnail_or_mask(tiff)) {
       ++pages;
       page = directory;
     }
@@ -313,14 +322,70 @@ Image read_page(Tiff& tiff, const Page& page) {
   }
 }
 
+Image read_directory(Tiff& tiff, InputFile& file) {
+  const Page page(tiff);
+  check_page(tiff, page, file);
+  return upright(read_page(tiff, page), tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION, kUpright));
+}
+
+class Pages final : public ImageSequence {
+ public:
+  explicit Pages(InputFile& file) : file_(file), tiff_(file), claimed_(images_in_directory(tiff_)) {
+    if (imagej_count(tiff_, "channels") > 1 ||
+        std::min(imagej_count(tiff_, "slices"), imagej_count(tiff_, "frames")) > 1) {
+      throw Fault("its pages mix channels or slices with time: save one series of the hyperstack");
+    }
+    // Damage ends the count, and is reported when the reading gets there.
+    do {
+      count_ += is_thumbnail_or_mask(tiff_) ? 0 : 1;
+    } while (TIFFReadDirectory(tiff_.get()) != 0);
+    tiff_.check(TIFFSetDirectory(tiff_.get(), 0) != 0);
+  }
+
+  std::optional<Image> next() override {
+    while (advance()) {
+      if (!is_thumbnail_or_mask(tiff_)) {
+        return read_directory(tiff_, file_);
+      }
+    }
+    if (claimed_ > count_) {
+      throw Fault("it claims " + std::to_string(claimed_) + " images, but describes only " +
+                  std::to_string(count_));
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::int64_t> count() const override { return count_; }
+
+ private:
+  bool advance() {
+    if (!std::exchange(has_begun_, true)) {
+      return true;
+    }
+    if (TIFFLastDirectory(tiff_.get()) != 0) {
+      return false;
+    }
+    tiff_.check(TIFFReadDirectory(tiff_.get()) != 0);
+    return true;
+  }
+
+  InputFile& file_;
+  Tiff tiff_;
+  std::int64_t claimed_;
+  std::int64_t count_ = 0;
+  bool has_begun_ = false;
+};
+
 }  // namespace
 
 Image read_tiff(InputFile& file) {
   Tiff tiff(file);
   select_only_page(tiff);
-  const Page page(tiff);
-  check_page(tiff, page, file);
-  return upright(read_page(tiff, page), tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION, kUpright));
+  return read_directory(tiff, file);
+}
+
+std::unique_ptr<ImageSequence> open_tiff_pages(InputFile& file) {
+  return std::make_unique<Pages>(file);
 }
 
 }  // namespace haliflow::io

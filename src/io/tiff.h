@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 
 #include "haliflow/image.h"
+#include "src/io/image_sequence.h"
 #include "src/io/input_file.h"
 
 namespace haliflow::io {
@@ -15,5 +17,7 @@ inline bool is_tiff(std::string_view start) {
 }
 
 Image read_tiff(InputFile& file);
+/// `file` must outlive the result.
+std::unique_ptr<ImageSequence> open_tiff_pages(InputFile& file);
 
 }  // namespace haliflow::io

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "haliflow/io.h"
+#include "src/io/extension.h"
 #include "src/io/fault.h"
 #include "src/io/flo.h"
 #include "src/io/flow_field.h"
@@ -13,16 +14,6 @@
 namespace haliflow {
 namespace io {
 namespace {
-
-std::string lower_case_extension(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) {
-    if (letter >= 'A' && letter <= 'Z') {
-      letter += 'a' - 'A';
-    }
-  }
-  return extension;
-}
 
 auto* flow_writer(const std::filesystem::path& path) {
   const std::string extension = lower_case_extension(path);

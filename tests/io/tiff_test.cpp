@@ -4,6 +4,7 @@
 #include <tiffio.h>
 #endif
 
+#include "tests/io/read_frames.h"
 #include "tests/io/support.h"
 
 namespace haliflow::io_test {
@@ -256,6 +257,32 @@ TEST_F(Tiff, RefusesStacks) {
   EXPECT_EQ(read(described("ImageJ=1.54f\nimages=1\n")), small);
   EXPECT_THAT(refusal(tiff({{small}, {small}}).substr(0, tiff({{small}}).size() + 4)),
               HasSubstr("truncated"));
+}
+
+TEST_F(Tiff, GivesItsPagesAsFrames) {
+  const Pixels first = random_pixels({5, 3, u16}, 4095, 1);
+  const Pixels second = random_pixels({5, 3, u16}, 4095, 2);
+  const Page thumbnail = {.pixels = {{1, 1}, {0}},
+                          .more_tags = tag(TIFFTAG_SUBFILETYPE, FILETYPE_REDUCEDIMAGE)};
+  const fs::path stack = save(tiff({{first}, thumbnail, {second}}));
+  EXPECT_EQ(FrameReader(stack).count(), 2);
+  EXPECT_EQ(read_frames(stack), (Frames{{first, second}, {"00000", "00001"}, ""}));
+
+  const std::size_t two_pages = tiff({{first}, {second}}).size();
+  const Frames cut = read_frames(save(tiff({{first}, {second}, {first}}).substr(0, two_pages + 4)));
+  EXPECT_EQ(cut.pixels, (std::vector{first, second}));
+  EXPECT_THAT(cut.error, testing::ContainsRegex("frame 2 of .*truncated"));
+}
+
+TEST_F(Tiff, RefusesStacksWhosePagesAreNotOneSeries) {
+  const auto error_with = [&](const char* description) {
+    const Page described = {.pixels = small,
+                            .more_tags = tag(TIFFTAG_IMAGEDESCRIPTION, description)};
+    return read_frames(save(tiff({described, {small}}))).error;
+  };
+  EXPECT_EQ(error_with("ImageJ=1.54f\nimages=2\nslices=2\n"), "");
+  EXPECT_THAT(error_with("ImageJ=1.54f\nimages=2\nchannels=2\n"), HasSubstr("hyperstack"));
+  EXPECT_THAT(error_with("ImageJ=1.54f\nimages=40\n"), HasSubstr("claims 40 images"));
 }
 
 TEST_F(Tiff, SkipsThumbnails) {

@@ -1,21 +1,18 @@
 #include "tools/command/program.h"
 
-#include <algorithm>
-#include <cctype>
 #include <csignal>
 #include <iostream>
 #include <optional>
 
 #include "haliflow/error.h"
+#include "src/io/fault.h"
 
 namespace haliflow::command {
 namespace {
 
-int fail(const std::string& name, std::string message, int status) {
+int fail(const std::string& name, const std::string& message, int status) {
   // Messages quote file names, which may hold anything.
-  std::ranges::replace_if(
-      message, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, '?');
-  std::cerr << name << ": " << message << '\n';
+  std::cerr << name << ": " << io::on_one_line(message) << '\n';
   return status;
 }
 
