@@ -22,6 +22,9 @@ struct RowCopy {
   std::size_t rows = 1;
 };
 
+/// A point in a stream's work. It is null where work is finished when a call returns.
+using Fence = std::shared_ptr<void>;
+
 /// Any number of threads may use one at once.
 class Backend {
  public:
@@ -32,6 +35,8 @@ class Backend {
 
   /// Aligned for any kernel. Throws OutOfMemory.
   virtual std::shared_ptr<void> allocate(std::size_t bytes) = 0;
+  /// Host memory, whose copies to and from the device do not wait. Throws OutOfMemory.
+  virtual std::shared_ptr<void> allocate_pinned(std::size_t bytes) = 0;
   /// Throws InvalidArgument if kernels cannot reach the image called `name`.
   virtual void check_address(const void* address, std::string_view name) = 0;
   /// Host memory that is not pinned has been read, or written, when this returns.
@@ -39,6 +44,12 @@ class Backend {
 
   virtual std::shared_ptr<void> make_stream() = 0;
   virtual void synchronize(const Stream& stream) = 0;
+  /// Follows the work that is now queued on `stream`.
+  virtual Fence make_fence(const Stream& stream) = 0;
+  /// Puts the later work of `stream` after the fence.
+  virtual void enqueue_wait(const Fence& fence, const Stream& stream) = 0;
+  /// Unlike `synchronize`, it leaves the core to other threads.
+  virtual void sleep_until(const Fence& fence) = 0;
   /// The queue must not outlive this.
   virtual std::unique_ptr<Queue> make_queue() = 0;
 };

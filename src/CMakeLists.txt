@@ -28,4 +28,5 @@ target_compile_features(haliflow PUBLIC cxx_std_20)
 target_include_directories(haliflow PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(haliflow PRIVATE haliflow_kernels haliflow_runtime_headers)
 
+add_subdirectory(extract)
 add_subdirectory(io)

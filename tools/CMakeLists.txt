@@ -10,6 +10,10 @@ add_executable(haliflow_command command/files.cpp command/flow.cpp command/main.
                                 command/method_flags.cpp command/warp.cpp)
 set_target_properties(haliflow_command PROPERTIES OUTPUT_NAME haliflow)
 target_link_libraries(haliflow_command PRIVATE haliflow_program)
+target_sources(haliflow_command PRIVATE command/denseflow_arguments.cpp command/extract.cpp
+                                        command/extract_report.cpp)
+add_custom_command(TARGET haliflow_command POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink
+                   haliflow $<TARGET_FILE_DIR:haliflow_command>/denseflow)
 
 add_library(haliflow_scenes STATIC scenes/scene.cpp)
 target_link_libraries(haliflow_scenes PUBLIC haliflow haliflow_settings)

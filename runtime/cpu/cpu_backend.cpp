@@ -72,6 +72,8 @@ class CpuBackend final : public Backend {
     return {memory, std::free};
   }
 
+  std::shared_ptr<void> allocate_pinned(std::size_t bytes) override { return allocate(bytes); }
+
   void check_address(const void* /*address*/, std::string_view /*name*/) override {}
 
   void enqueue_copy(const RowCopy& copy, const Stream& /*stream*/) override {
@@ -84,6 +86,9 @@ class CpuBackend final : public Backend {
 
   std::shared_ptr<void> make_stream() override { return nullptr; }
   void synchronize(const Stream& /*stream*/) override {}
+  Fence make_fence(const Stream& /*stream*/) override { return nullptr; }
+  void enqueue_wait(const Fence& /*fence*/, const Stream& /*stream*/) override {}
+  void sleep_until(const Fence& /*fence*/) override {}
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<CpuQueue>(*this, pool_); }
 
  private:

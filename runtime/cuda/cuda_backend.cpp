@@ -60,6 +60,16 @@ std::shared_ptr<void> CudaBackend::allocate(std::size_t bytes) {
           }};
 }
 
+std::shared_ptr<void> CudaBackend::allocate_pinned(std::size_t bytes) {
+  const ContextScope scope(context());
+  void* memory = nullptr;
+  check(driver().cuMemHostAlloc(&memory, bytes, 0), "pin host memory");
+  return {memory, [owner = context()](void* address) {
+            const ContextScope release_scope(owner);
+            driver().cuMemFreeHost(address);
+          }};
+}
+
 // A kernel that follows a bad pointer ruins the context for the whole process.
 void CudaBackend::check_address(const void* address, std::string_view name) {
   const ContextScope scope(context());
@@ -98,6 +108,27 @@ std::shared_ptr<void> CudaBackend::make_stream() {
 void CudaBackend::synchronize(const Stream& stream) {
   const ContextScope scope(context());
   check(driver().cuStreamSynchronize(cuda_stream(stream)), "finish the GPU's work");
+}
+
+Fence CudaBackend::make_fence(const Stream& stream) {
+  const ContextScope scope(context());
+  CUevent event = nullptr;
+  check(driver().cuEventCreate(&event, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING),
+        "create an event");
+  Fence fence(event, driver().cuEventDestroy);
+  check(driver().cuEventRecord(event, cuda_stream(stream)), "use the stream");
+  return fence;
+}
+
+void CudaBackend::enqueue_wait(const Fence& fence, const Stream& stream) {
+  const ContextScope scope(context());
+  check(driver().cuStreamWaitEvent(cuda_stream(stream), static_cast<CUevent>(fence.get()), 0),
+        "use the stream");
+}
+
+void CudaBackend::sleep_until(const Fence& fence) {
+  const ContextScope scope(context());
+  check(driver().cuEventSynchronize(static_cast<CUevent>(fence.get())), "finish the GPU's work");
 }
 
 std::unique_ptr<Queue> CudaBackend::make_queue() {

@@ -19,10 +19,14 @@ class CudaBackend final : public Backend {
   Location location() const override { return Location::cuda(index_); }
   std::string description() const override;
   std::shared_ptr<void> allocate(std::size_t bytes) override;
+  std::shared_ptr<void> allocate_pinned(std::size_t bytes) override;
   void check_address(const void* address, std::string_view name) override;
   void enqueue_copy(const RowCopy& copy, const Stream& stream) override;
   std::shared_ptr<void> make_stream() override;
   void synchronize(const Stream& stream) override;
+  Fence make_fence(const Stream& stream) override;
+  void enqueue_wait(const Fence& fence, const Stream& stream) override;
+  void sleep_until(const Fence& fence) override;
   std::unique_ptr<Queue> make_queue() override;
 
   /// Made on first use, so that listing the devices takes no memory on them.

@@ -36,6 +36,8 @@
   X(cuLaunchKernel)                  \
   X(cuMemAlloc)                      \
   X(cuMemFree)                       \
+  X(cuMemFreeHost)                   \
+  X(cuMemHostAlloc)                  \
   X(cuMemcpy2DAsync)                 \
   X(cuMemsetD32Async)                \
   X(cuModuleGetFunction)             \

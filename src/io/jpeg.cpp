@@ -64,6 +64,40 @@ struct Decoder {
   jpeg_decompress_struct jpeg{};
 };
 
+/// libjpeg's state while it writes one file.
+struct Encoder : jpeg_destination_mgr {
+  explicit Encoder(StagedFile& target) : jpeg_destination_mgr{}, file(target) {
+    jpeg.err = jpeg_std_error(&errors);
+    jpeg.client_data = &trap;
+    errors.error_exit = on_error;
+    init_destination = [](j_compress_ptr self) { flush(self, 0); };
+    empty_output_buffer = [](j_compress_ptr self) -> boolean {
+      flush(self, kBufferBytes);
+      return TRUE;
+    };
+    term_destination = [](j_compress_ptr self) {
+      flush(self, kBufferBytes - self->dest->free_in_buffer);
+    };
+  }
+  Encoder(Encoder&&) = delete;
+  ~Encoder() { jpeg_destroy_compress(&jpeg); }
+
+  static void flush(j_compress_ptr self, std::size_t count) {
+    auto& encoder = *static_cast<Encoder*>(self->dest);
+    encoder.trap.in_callback([&] { encoder.file.write(encoder.buffer.data(), count); });
+    encoder.next_output_byte = encoder.buffer.data();
+    encoder.free_in_buffer = kBufferBytes;
+  }
+
+  static constexpr std::size_t kBufferBytes = 1 << 15;
+
+  StagedFile& file;
+  std::array<JOCTET, kBufferBytes> buffer;
+  ErrorTrap trap;
+  jpeg_error_mgr errors{};
+  jpeg_compress_struct jpeg{};
+};
+
 /// EXIF is laid out as a TIFF file. Damage to it leaves the image as stored.
 int exif_orientation(std::string_view exif) {
   constexpr std::uint64_t kOrientationTag = 274;
@@ -133,6 +167,27 @@ Image read_jpeg(InputFile& file) {
     jpeg_finish_decompress(&jpeg);
   });
   return upright(has_inks ? rgb_from_inks(image, inks_inverted) : image, orientation);
+}
+
+void write_jpeg(StagedFile& file, const ImageView& image, int quality) {
+  Encoder encoder(file);
+  jpeg_compress_struct& jpeg = encoder.jpeg;
+  encoder.trap.run([&] {
+    jpeg_create_compress(&jpeg);
+    jpeg.dest = &encoder;
+    jpeg.image_width = image.width();
+    jpeg.image_height = image.height();
+    jpeg.input_components = channel_count(image.channels());
+    jpeg.in_color_space = image.channels() == Channels::grey ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg_set_defaults(&jpeg);
+    jpeg_set_quality(&jpeg, quality, TRUE);
+    jpeg_start_compress(&jpeg, TRUE);
+    for (int y = 0; y < image.height(); ++y) {
+      auto* row = static_cast<JSAMPROW>(const_cast<void*>(image.address(0, y)));
+      jpeg_write_scanlines(&jpeg, &row, 1);
+    }
+    jpeg_finish_compress(&jpeg);
+  });
 }
 
 }  // namespace haliflow::io

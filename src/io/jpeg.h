@@ -4,6 +4,7 @@
 
 #include "haliflow/image.h"
 #include "src/io/input_file.h"
+#include "src/io/staged_file.h"
 
 namespace haliflow::io {
 
@@ -12,5 +13,7 @@ inline bool is_jpeg(std::string_view start) {
 }
 
 Image read_jpeg(InputFile& file);
+/// From 8-bit grey or RGB on the host, whose pixels lie side by side.
+void write_jpeg(StagedFile& file, const ImageView& image, int quality);
 
 }  // namespace haliflow::io

@@ -50,6 +50,9 @@ StagedFile::StagedFile(fs::path path)
   state_ = State::empty;
 }
 
+StagedFile::StagedFile(fs::path path, Resumable /*tag*/)
+    : path_(std::move(path)), target_(path_), is_resumable_(true) {}
+
 StagedFile::~StagedFile() {
   discard();
 }
@@ -88,11 +91,13 @@ void StagedFile::open() {
     throw file_error("write", path_, "the writing has already ended");
   }
   // Unlike mkstemp, an exclusive fopen lets the umask set the permissions.
-  std::random_device random;
   do {
-    temporary_ = target_.parent_path() / (".haliflow-" + std::to_string(random()) + ".tmp");
+    const std::size_t number =
+        is_resumable_ ? hash_value(target_.filename()) : std::random_device()();
+    temporary_ = target_.parent_path() / (".haliflow-" + std::to_string(number) + ".tmp");
     stream_ = std::fopen(temporary_.c_str(), "wbxe");
-  } while (stream_ == nullptr && errno == EEXIST);
+  } while (stream_ == nullptr && errno == EEXIST &&
+           (!is_resumable_ || unlink(temporary_.c_str()) == 0));
   if (stream_ == nullptr) {
     fail();
   }

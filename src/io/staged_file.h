@@ -15,6 +15,11 @@ class StagedFile {
   /// Fails at once if a temporary cannot be made or the target may not be replaced. Nothing stays
   /// on disk until the first write, so a process killed during long work leaves nothing behind.
   explicit StagedFile(std::filesystem::path path);
+  /// For the many files of a job that is run again after a kill. The temporary's name follows from
+  /// the target's, so the next run replaces what this one left. Nothing is tried before the first
+  /// write, and a symbolic link is replaced, not followed.
+  struct Resumable {};
+  StagedFile(std::filesystem::path path, Resumable);
   StagedFile(StagedFile&&) = delete;
   ~StagedFile();
 
@@ -26,6 +31,8 @@ class StagedFile {
   void write(const void* data, std::size_t count);
   /// Ends the writing. A full disk shows here at the latest.
   void close();
+  /// Once it is closed, a library that opens files by name may fill it.
+  const std::filesystem::path& temporary() const { return temporary_; }
   /// Closes the temporary and gives it the target's name.
   void commit();
 
@@ -42,6 +49,7 @@ class StagedFile {
   std::filesystem::path temporary_;
   std::FILE* stream_ = nullptr;
   State state_ = State::empty;
+  bool is_resumable_ = false;
 };
 
 }  // namespace haliflow::io

@@ -1,6 +1,8 @@
 #include <iostream>
 
 #include "haliflow/haliflow.h"
+#include "tools/command/denseflow_arguments.h"
+#include "tools/command/extract.h"
 #include "tools/command/flow.h"
 #include "tools/command/program.h"
 #include "tools/command/warp.h"
@@ -19,9 +21,7 @@ void list_devices() {
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
+int run(int argc, char** argv) {
   return haliflow::command::run_program(
       "haliflow", "Dense correspondence on the GPU and the CPU", argc, argv, [](CLI::App& app) {
         // Not `require_subcommand(1)`, whose message would not name a misspelt one.
@@ -32,7 +32,20 @@ int main(int argc, char** argv) {
         });
         haliflow::command::add_flow_command(app);
         haliflow::command::add_warp_command(app);
+        haliflow::command::add_extract_command(app);
         app.add_subcommand("devices", "List the devices that haliflow can use")
             ->callback(list_devices);
       });
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::vector<std::string> arguments =
+      haliflow::command::with_standard_spelling({argv, argv + argc});
+  std::vector<char*> pointers;
+  for (std::string& argument : arguments) {
+    pointers.push_back(argument.data());
+  }
+  return run(static_cast<int>(pointers.size()), pointers.data());
 }

@@ -1,0 +1,82 @@
+#include "src/extract/job.h"
+
+#include <future>
+#include <list>
+#include <mutex>
+
+#include "src/extract/folders.h"
+#include "src/extract/roster.h"
+
+namespace haliflow::extract {
+namespace {
+
+class Crew {
+ public:
+  Crew(const Job& job, Observer& observer)
+      : ledger_(job.root, job.settings), roster_(job, ledger_), observer_(observer) {}
+
+  void work(Station& station, int device, int worker) try {
+    while (Roster::Entry* entry = roster_.join(device)) {
+      using enum ClipRun::Advance;
+      for (auto advance = held; advance != ended;) {
+        advance = entry->run->advance(station, worker);
+        const std::lock_guard lock(mutex_);
+        written_ += advance == wrote ? 1 : 0;
+        observer_.progressed(written_, roster_.finished_share());
+      }
+      if (const std::shared_ptr<ClipRun> run = roster_.leave(*entry)) {
+        finish(*run);
+      }
+    }
+  } catch (...) {
+    roster_.close();
+    throw;
+  }
+
+ private:
+  void finish(ClipRun& run) {
+    try {
+      // This leaves only a device's own failure to end the job.
+      const std::int64_t written =
+          io::naming_file("extract", run.clip().source, [&] { return run.finish(); });
+      const std::lock_guard lock(mutex_);
+      observer_.finished(run.clip(), written);
+    } catch (const FileError& error) {
+      const std::lock_guard lock(mutex_);
+      observer_.failed(run.clip(), error.what());
+    }
+  }
+
+  Ledger ledger_;
+  Roster roster_;
+  /// Guards the members below.
+  std::mutex mutex_;
+  Observer& observer_;
+  std::int64_t written_ = 0;
+};
+
+}  // namespace
+
+void run(const Job& job, const std::vector<Device>& devices, int workers_per_device,
+         Observer& observer) {
+  job.settings.validate();
+  make_folder(job.root);
+  std::list<Station> stations;
+  for (const Device& device : devices) {
+    stations.emplace_back(device, job.settings);
+  }
+  Crew crew(job, observer);
+  std::vector<std::future<void>> workers;
+  // Devices take turns, so that a few clips spread over all of them.
+  for (int worker = 0; worker < workers_per_device; ++worker) {
+    for (int device = 0; Station & station : stations) {
+      workers.push_back(
+          std::async(std::launch::async, &Crew::work, &crew, std::ref(station), device++, worker));
+    }
+  }
+  for (std::future<void>& worker : workers) {
+    worker.get();
+  }
+}
+
+}  // namespace haliflow::extract
