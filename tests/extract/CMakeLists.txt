@@ -1,2 +1,4 @@
 target_link_libraries(haliflow-tests PRIVATE haliflow_program)
-target_sources(haliflow-tests PRIVATE progress_test.cpp)
+target_sources(haliflow-tests PRIVATE
+  files_test.cpp fixture.cpp job_test.cpp kernels_test.cpp progress_test.cpp reference.cpp
+  resume_test.cpp)

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tests/io/support.h"
+
+namespace haliflow::test {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Runs `denseflow`, as built beside this program, in a folder of generated clips.
+class Extract : public io_test::FolderTest {
+ protected:
+  struct Result {
+    int status = 0;
+    std::string output;
+    std::string errors;
+  };
+  /// The bytes of each file, hidden ones too, by its path.
+  using Tree = std::map<std::string, std::string>;
+
+  /// Writes 0.png, 1.png, ... of a scene that speeds up, and returns them.
+  std::vector<Image> add_clip(const std::string& folder, int frames, int width = 48,
+                              int height = 32);
+
+  /// `arguments` and `prelude` are for the shell.
+  pid_t start(const std::string& arguments, const std::string& prelude = "true") const;
+  Result wait_for(pid_t process) const;
+  Result run(const std::string& arguments) const { return wait_for(start(arguments)); }
+  Result expect_success(const std::string& arguments) const;
+
+  Tree tree(const std::string& folder) const;
+  std::vector<std::string> files_in(const std::string& folder) const;
+
+  std::string device_name_ = "cpu";
+
+ private:
+  unsigned seed_ = 0;
+};
+
+/// The same, on the device that the parameter names.
+class ExtractOnDevice : public Extract, public testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override;
+  Device device() const { return Device::named(device_name_); }
+};
+
+}  // namespace haliflow::test
