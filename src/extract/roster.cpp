@@ -9,28 +9,28 @@ namespace {
 constexpr std::int64_t kPixelsInHand = 32 << 20;
 /// One uses the device while the other decodes or encodes.
 constexpr int kFewestWorkers = 2;
+/// A clip's size is only a guess until it is open, so this limits how far memory can overshoot.
+constexpr int kMostOpening = 2;
 
 }  // namespace
-
-Roster::Roster(const Job& job, const Ledger& ledger)
-    : job_(job), ledger_(ledger), expected_pixels_(kPixelsInHand) {}
 
 Roster::Entry* Roster::join(int device) {
   Entry* entry = wait_for_entry(device);
   if (entry == nullptr) {
     return nullptr;
   }
-  if (const std::optional<std::int64_t> pixels = entry->run->open()) {
-    const std::lock_guard lock(mutex_);
-    entry->pixels = expected_pixels_ = *pixels;
-    changed_.notify_all();
-  }
+  const std::optional<std::int64_t> pixels = entry->run->open();
+  const std::lock_guard lock(mutex_);
+  entry->is_opening = false;
+  entry->pixels = expected_pixels_ = pixels.value_or(expected_pixels_);
+  changed_.notify_all();
   return entry;
 }
 
 Roster::Entry* Roster::wait_for_entry(int device) {
   for (std::unique_lock lock(mutex_); !is_closed_; changed_.wait(lock)) {
     int workers = 0;
+    int opening = 0;
     std::int64_t pixels = 0;
     Entry* neediest = nullptr;
     for (Entry& entry : entries_) {
@@ -38,6 +38,7 @@ Roster::Entry* Roster::wait_for_entry(int device) {
         continue;
       }
       workers += entry.workers;
+      opening += entry.is_opening ? entry.workers : 0;
       pixels += entry.workers * entry.pixels;
       if (entry.has_frames && (neediest == nullptr || entry.workers < neediest->workers)) {
         neediest = &entry;
@@ -48,7 +49,7 @@ Roster::Entry* Roster::wait_for_entry(int device) {
       break;
     }
     pixels += opens ? expected_pixels_ : neediest->pixels;
-    if (workers < kFewestWorkers || pixels <= kPixelsInHand) {
+    if (opening < kMostOpening && (workers < kFewestWorkers || pixels <= kPixelsInHand)) {
       if (opens) {
         entries_.push_back({std::make_shared<ClipRun>(job_.clips[next_clip_++], job_, ledger_),
                             device, expected_pixels_});

@@ -22,10 +22,11 @@ class Roster {
     /// Of a frame. Until the clip is open, those of the last clip that was.
     std::int64_t pixels = 0;
     int workers = 0;
+    bool is_opening = true;
     bool has_frames = true;
   };
 
-  Roster(const Job& job, const Ledger& ledger);
+  Roster(const Job& job, const Ledger& ledger) : job_(job), ledger_(ledger) {}
 
   /// Waits until there is room, and opens the clip. Null when nothing is left for this device.
   Entry* join(int device);
@@ -46,7 +47,7 @@ class Roster {
   std::condition_variable changed_;
   std::list<Entry> entries_;
   std::size_t next_clip_ = 0;
-  std::int64_t expected_pixels_;
+  std::int64_t expected_pixels_ = 0;
   bool is_closed_ = false;
 };
 

@@ -60,6 +60,17 @@ void omit_times(hid_t creation) {
   checked(H5Pset_obj_track_times(creation, false));
 }
 
+/// Nothing is read back, and the default cache would grow by tens of megabytes for each file.
+void shrink_cache(hid_t access) {
+  // The oldest format keeps all names in one block, which would outgrow the cache.
+  checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
+  H5AC_cache_config_t cache{};
+  cache.version = H5AC__CURR_CACHE_CONFIG_VERSION;
+  checked(H5Pget_mdc_config(access, &cache));
+  cache.initial_size = cache.min_size = cache.max_size = std::size_t{1} << 19;
+  checked(H5Pset_mdc_config(access, &cache));
+}
+
 }  // namespace
 
 Hdf5Writer::Hdf5Writer(StagedFile& file) : file_(file) {
@@ -69,6 +80,7 @@ Hdf5Writer::Hdf5Writer(StagedFile& file) : file_(file) {
     const Handle creation(H5Pcreate(H5P_FILE_CREATE));
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
     omit_times(creation);
+    shrink_cache(access);
     // Nobody else knows the temporary, and clusters' file systems often refuse locks.
     checked(H5Pset_file_locking(access, false, true));
     // Without this buffer, a write fails in H5Dwrite and not when its data set is closed.

@@ -38,7 +38,7 @@ TEST_P(ExtractOnDevice, AKilledJobResumesToTheSameBytes) {
   }
   save("a\nb\nc\nd", "list.txt");
   for (const std::string& type : save_types()) {
-    const std::string job = "list.txt -s=1 --preset fast --stats --threads 2 -st=" + type;
+    const std::string job = "list.txt -s=1 --preset fast --stats --threads 4 -st=" + type;
     expect_success(job + " -o=unbroken");
     const Tree unbroken = tree("unbroken");
 

@@ -1,5 +1,7 @@
 #include "tools/command/extract.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <memory>
 #include <optional>
@@ -107,26 +109,39 @@ struct Shard {
   std::size_t count = 0;
 };
 
+struct Resources {
+  std::vector<Device> devices;
+  int workers_per_device = 0;
+};
+
 /// `auto` and `cuda` take every GPU.
-std::vector<Device> chosen_devices(const DeviceFlags& flags) {
+Resources chosen_resources(const DeviceFlags& flags) {
+  constexpr int kMostWorkers = 32;
   const Device named = flags.open();
-  if (named.location().is_host() || flags.name.starts_with("cuda:")) {
-    return {named};
+  if (named.location().is_host()) {
+    if (flags.threads == 0) {
+      return {{named}, std::min(runtime::available_cores(), kMostWorkers)};
+    }
+    // The workers compute too, so they and the device's own threads share the limit.
+    const int workers = std::clamp(flags.threads / 2, 1, kMostWorkers);
+    return {{Device::cpu(flags.threads - workers + 1)}, workers};
   }
-  std::vector<Device> devices = Device::all();
-  std::erase_if(devices, [](const Device& device) { return device.location().is_host(); });
-  return devices;
+  std::vector<Device> gpus = flags.name.starts_with("cuda:") ? std::vector{named} : Device::all();
+  std::erase_if(gpus, [](const Device& device) { return device.location().is_host(); });
+  // A worker sleeps while a GPU solves its pair, so a core serves two.
+  const int workers = flags.threads > 0 ? flags.threads : 2 * runtime::available_cores();
+  return {gpus, std::clamp<int>(workers / std::ssize(gpus), 1, kMostWorkers)};
 }
 
-int workers_per_device(const std::vector<Device>& devices, int threads) {
-  // A worker sleeps while a GPU solves its pair, so a core serves two.
-  const int per_core = devices.front().location().is_host() ? 1 : 2;
-  const int workers = threads > 0 ? threads : per_core * runtime::available_cores();
-  constexpr int kMostUseful = 32;
-  return std::clamp<int>(workers / std::ssize(devices), 1, kMostUseful);
+/// By default, glibc's limits rise with use until each thread keeps the largest frames it has seen.
+void return_large_frames_to_the_system() {
+  constexpr int kLargeBytes = 8 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargeBytes);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargeBytes);
 }
 
 void run_extract(CLI::App& app, const ExtractFlags& flags) {
+  return_large_frames_to_the_system();
   extract::Job job{.clips = {},
                    .root = flags.root,
                    .settings = chosen_settings(app, flags),
@@ -135,12 +150,12 @@ void run_extract(CLI::App& app, const ExtractFlags& flags) {
   const Shard shard(flags.shard);
   // The whole list is checked, since clips of two shards could collide too.
   job.clips = shard.of(extract::clips_of(flags.input, flags.class_folders));
-  const std::vector<Device> devices = chosen_devices(flags.device);
+  const Resources resources = chosen_resources(flags.device);
   ExtractReport report(job.settings, flags.verbose);
   if (job.marks_clips && !flags.force) {
     report.skip_finished(job);
   }
-  extract::run(job, devices, workers_per_device(devices, flags.device.threads), report);
+  extract::run(job, resources.devices, resources.workers_per_device, report);
   report.conclude();
 }
 

@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Times whole runs of `haliflow extract` on a GPU, and measures their memory. Needs Pillow."""
+
+import argparse
+import io
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+USUAL = (340, 256)
+VARIED = [(290 + i, 206 + i * 37 % 100) for i in range(100)]
+# Each clip's size, and the pairs in a clip.
+DATA = {
+    "10x100": ([USUAL] * 10, 100),
+    "100x100": ([USUAL] * 100, 100),
+    "1x1000": ([USUAL], 1000),
+    "1x10000": ([USUAL], 10000),
+    "100x100varied": (VARIED, 100),
+    "300x20varied": (VARIED * 3, 20),
+    "900x20varied": (VARIED * 9, 20),
+}
+
+
+def as_jpeg(image, size):
+    """In colour, which takes longer to decode."""
+    tinted = ImageOps.colorize(image.convert("L").resize(size), "black", "white", "#907860")
+    tinted.save(file := io.BytesIO(), "JPEG", quality=95)
+    return file.getvalue()
+
+
+def write_clips(folder, pair, sizes, pairs):
+    """Each clip goes back and forth between the two frames. Returns their list."""
+    clips = [folder / f"clip{number}" for number in range(len(sizes))]
+    frames = {size: [as_jpeg(image, size) for image in pair] for size in set(sizes)}
+    for clip, size in zip(clips, sizes):
+        clip.mkdir(parents=True)
+        for index in range(pairs + 1):
+            (clip / f"{index}.jpg").write_bytes(frames[size][index % 2])
+    (folder / "list.txt").write_text("\n".join(map(str, clips)))
+    return folder / "list.txt"
+
+
+def measure(command):
+    """The seconds from start to exit, and the peak MiB of host and of GPU memory."""
+    query = "nvidia-smi --id=0 --query-gpu=memory.used --format=csv,noheader,nounits --loop-ms=100"
+    with subprocess.Popen(query.split(), stdout=subprocess.PIPE) as monitor:
+        start = time.perf_counter()
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start
+        monitor.terminate()
+        gpu_memory = max(map(int, monitor.stdout.read().split()), default=0)
+    if status != 0:
+        raise SystemExit("the extraction failed")
+    return seconds, usage.ru_maxrss // 1024, gpu_memory
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="the haliflow command")
+    parser.add_argument("pair", type=Path, help="a folder with frame10.png and frame11.png")
+    parser.add_argument("cases", nargs="*", help=f"'DATA FLAG...', with DATA from {list(DATA)}")
+    arguments = parser.parse_args()
+    cases = arguments.cases or [f"{data} -a={name}" for name in ("tvl1", "farn") for data in DATA]
+    pair = [Image.open(arguments.pair / f"frame{number}.png") for number in (10, 11)]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        lists = {
+            data: write_clips(Path(scratch, data), pair, *DATA[data])
+            for data in {case.split()[0] for case in cases}
+        }
+        print("case\tseconds\tpairs/s\thost MiB\tGPU MiB")
+        for number, case in enumerate(cases):
+            data, *flags = case.split()
+            seconds, host, gpu = measure(
+                [arguments.program, "extract", lists[data], f"-o={scratch}/out{number}"]
+                + ["-s=1", "-b=20", "--device=cuda:0", *flags]
+            )
+            sizes, pairs = DATA[data]
+            rate = len(sizes) * pairs / seconds
+            print(f"{case}\t{seconds:.2f}\t{rate:.0f}\t{host}\t{gpu}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
