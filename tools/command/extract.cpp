@@ -135,9 +135,9 @@ Resources chosen_resources(const DeviceFlags& flags) {
 
 /// By default, glibc's limits rise with use until each thread keeps the largest frames it has seen.
 void return_large_frames_to_the_system() {
-  constexpr int kLargeBytes = 8 << 20;
+  constexpr int kLargeBytes = 1 << 20;
   mallopt(M_MMAP_THRESHOLD, kLargeBytes);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargeBytes);
+  mallopt(M_TRIM_THRESHOLD, 4 * kLargeBytes);
 }
 
 void run_extract(CLI::App& app, const ExtractFlags& flags) {
