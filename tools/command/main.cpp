@@ -5,6 +5,7 @@
 #include "tools/command/extract.h"
 #include "tools/command/flow.h"
 #include "tools/command/program.h"
+#include "tools/command/stereo.h"
 #include "tools/command/warp.h"
 
 namespace {
@@ -31,6 +32,7 @@ int run(int argc, char** argv) {
           }
         });
         haliflow::command::add_flow_command(app);
+        haliflow::command::add_stereo_command(app);
         haliflow::command::add_warp_command(app);
         haliflow::command::add_extract_command(app);
         app.add_subcommand("devices", "List the devices that haliflow can use")
