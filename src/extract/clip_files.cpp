@@ -7,6 +7,7 @@
 #include "src/io/frame_folder.h"
 #include "src/io/jpeg.h"
 #include "src/io/writers.h"
+#include "src/views.h"
 
 namespace haliflow::extract {
 namespace {
@@ -78,13 +79,8 @@ Addition ClipFiles::stage(std::int64_t number) const {
 }
 
 Addition ClipFiles::encode_frame(std::int64_t number, const ImageView& picture) const {
-  // Grey is repeated, and alpha dropped.
-  Strides strides = picture.strides();
-  strides.channel = picture.channels() == Channels::grey ? 0 : 1;
-  const ImageView rgb(picture.data(),
-                      {picture.width(), picture.height(), SampleType::u8, Channels::rgb}, strides);
   Addition addition = stage(number);
-  save_jpeg(addition.files.front(), Image(rgb, Location::host()));
+  save_jpeg(addition.files.front(), Image(rgb_view(picture), Location::host()));
   return addition;
 }
 

@@ -178,7 +178,7 @@ TEST_F(Extract, PublicClipsGiveTheFlowOfTheirFrames) {
     GTEST_SKIP() << "there is no " << clips;
   }
   save((clips / "big_buck_bunny.mp4\n").string() + (clips / "tree.avi").string(), "list.txt");
-  const Result result = run("list.txt -o=out -s=1 -st=png -a=farn --preset fast");
+  const Outcome result = run("list.txt -o=out -s=1 -st=png -a=farn --preset fast");
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.errors, testing::ContainsRegex("frame 68 of .*tree.avi"));
   EXPECT_THAT(files_in("out/.done"), ElementsAre("big_buck_bunny"));

@@ -39,15 +39,15 @@ pid_t Extract::start(const std::string& arguments, const std::string& prelude) c
   return process;
 }
 
-Extract::Result Extract::wait_for(pid_t process) const {
+Outcome Extract::wait_for(pid_t process) const {
   int status = 0;
   waitpid(process, &status, 0);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
           io_test::contents_of(path(".out")), io_test::contents_of(path(".err"))};
 }
 
-Extract::Result Extract::expect_success(const std::string& arguments) const {
-  Result result = run(arguments);
+Outcome Extract::expect_success(const std::string& arguments) const {
+  Outcome result = run(arguments);
   EXPECT_EQ(result.status, 0) << arguments << '\n' << result.errors;
   return result;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/io/support.h"
+#include "tests/command/fixture.h"
 
 namespace haliflow::test {
 
@@ -16,11 +16,6 @@ using testing::HasSubstr;
 /// Runs `denseflow`, as built beside this program, in a folder of generated clips.
 class Extract : public io_test::FolderTest {
  protected:
-  struct Result {
-    int status = 0;
-    std::string output;
-    std::string errors;
-  };
   /// The bytes of each file, hidden ones too, by its path.
   using Tree = std::map<std::string, std::string>;
 
@@ -30,9 +25,9 @@ class Extract : public io_test::FolderTest {
 
   /// `arguments` and `prelude` are for the shell.
   pid_t start(const std::string& arguments, const std::string& prelude = "true") const;
-  Result wait_for(pid_t process) const;
-  Result run(const std::string& arguments) const { return wait_for(start(arguments)); }
-  Result expect_success(const std::string& arguments) const;
+  Outcome wait_for(pid_t process) const;
+  Outcome run(const std::string& arguments) const { return wait_for(start(arguments)); }
+  Outcome expect_success(const std::string& arguments) const;
 
   Tree tree(const std::string& folder) const;
   std::vector<std::string> files_in(const std::string& folder) const;

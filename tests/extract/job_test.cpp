@@ -30,7 +30,7 @@ TEST_F(Extract, RefusesBadListsBeforeAnyWork) {
   const auto expect_refusal = [&](const std::string& list, const std::string& flags,
                                   const std::string& cause) {
     save(list, "list.txt");
-    const Result result = run("list.txt -o=out" + kFlow + flags);
+    const Outcome result = run("list.txt -o=out" + kFlow + flags);
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.errors, testing::MatchesRegex("haliflow: [^\n]*" + cause + "[^\n]*\n"));
     EXPECT_FALSE(fs::exists(path("out")));
@@ -49,7 +49,7 @@ TEST_F(Extract, MisuseHasStatusTwo) {
            {"-a=nv", "nv is NVIDIA's"},
            {"-a=dis", "dis"},
            {"-b=0", "bound is 0"},
-           {"-s= -v", "not a number"},
+           {"-s= -v", "not a whole number"},
            {"-s=1.5", "1.5"},
            {"-ns=9 -nw=9", "newShort"},
            {"-nh=-1", "newHeight"},
@@ -60,7 +60,7 @@ TEST_F(Extract, MisuseHasStatusTwo) {
            {"-o=", "empty"},
            {"-a=farn --tau 1", "not an option of farneback"},
            {"-a=farn --method brox", "excludes"}}) {
-    const Result result = run("clip " + flags);
+    const Outcome result = run("clip " + flags);
     EXPECT_EQ(result.status, 2) << flags;
     EXPECT_THAT(result.errors, HasSubstr(cause));
   }
@@ -91,7 +91,7 @@ TEST_P(ExtractOnDevice, ReportsBadClipsAndGoesOn) {
   add_clip("good", 2);
   save("", "void.mp4");
   save("empty\nsingle\ncut\nmissing\x1b\nmixed\nvoid.mp4\ngood", "list.txt");
-  const Result result = run("list.txt -o=out --stats --threads 12" + kFlow);
+  const Outcome result = run("list.txt -o=out --stats --threads 12" + kFlow);
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.output, HasSubstr("2 done, 0 skipped, 5 failed; 4 pairs"));
   for (const char* cause :

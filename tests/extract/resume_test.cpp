@@ -69,7 +69,7 @@ TEST_F(Extract, AFailedWriteIsAnErrorAndLeavesNoShortFile) {
   add_clip("clip", 3, 320, 240);
   save("clip", "list.txt");
   for (const std::string& type : save_types()) {
-    const Result result =
+    const Outcome result =
         wait_for(start("list.txt -o=out -s=1 -b=0.5 -a=farn -st=" + type, "ulimit -f 4"));
     EXPECT_EQ(result.status, 1) << type;
     EXPECT_THAT(result.errors,
@@ -82,7 +82,7 @@ TEST_F(Extract, ARerunSkipsOnlyWhatItWouldWriteAgain) {
   add_clip("clip", 4);
   save("clip", "list.txt");
   const auto rerun = [&](const std::string& flags) {
-    const Result result = expect_success("list.txt -o=out -a=farn " + flags);
+    const Outcome result = expect_success("list.txt -o=out -a=farn " + flags);
     return result.output.substr(0, result.output.find(',')) + ' ' + result.errors;
   };
   const auto redoes = testing::ContainsRegex("1 done.*clips to redo");

@@ -3,6 +3,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <regex>
@@ -11,6 +12,7 @@
 #include "src/extract/job.h"
 #include "tools/command/extract_report.h"
 #include "tools/command/method_flags.h"
+#include "tools/command/option_flags.h"
 #include "tools/command/program.h"
 
 namespace haliflow::command {
@@ -159,21 +161,6 @@ void run_extract(CLI::App& app, const ExtractFlags& flags) {
   report.conclude();
 }
 
-/// CLI11 alone would read 010 as 8, and an empty value as 0.
-const CLI::Validator& decimal() {
-  static const CLI::Validator validator(
-      [](std::string& text) {
-        std::smatch parts;
-        if (!std::regex_match(text, parts, std::regex(R"(([-+]?)0*(\d+(\.\d+)?))"))) {
-          return "'" + text + "' is not a number";
-        }
-        text = parts.str(1) + parts.str(2);
-        return std::string();
-      },
-      "");
-  return validator;
-}
-
 }  // namespace
 
 void add_extract_command(CLI::App& app) {
@@ -181,8 +168,13 @@ void add_extract_command(CLI::App& app) {
   extract::Settings& settings = flags->settings;
   CLI::App& command = *app.add_subcommand(
       "extract", "Write the flow or the frames of whole clips, as denseflow does");
-  const auto add_number = [&](const char* names, auto& value, const char* help) {
-    command.add_option(names, value, help)->transform(decimal())->capture_default_str();
+  const auto add_number = [&]<typename T>(const std::string& names, T& value, const char* help) {
+    const auto set = [&value, flag = names.substr(names.find(',') + 1)](const std::string& text) {
+      value = parse<T>(flag, text);
+    };
+    command.add_option_function<std::string>(names, set, help)
+        ->type_name("NUMBER")
+        ->default_str(std::to_string(std::lround(value)));
   };
   const CLI::Validator named(
       [](const std::string& path) { return path.empty() ? "it is empty" : ""; }, "");
