@@ -1,5 +1,5 @@
 add_executable(haliflow-bench flow_cases.cpp inputs.cpp main.cpp measure.cpp report.cpp
-                              stereo_cases.cpp)
+                              stereo_cases.cpp superres_cases.cpp)
 target_link_libraries(haliflow-bench PRIVATE haliflow_program haliflow_scenes)
 
 if(HALIFLOW_WITH_OPENCV)
@@ -11,7 +11,7 @@ if(HALIFLOW_WITH_OPENCV AND OPENCV_INCLUDE_DIR AND OPENCV_OPTFLOW)
   target_sources(haliflow-bench PRIVATE opencv_peer.cpp)
   target_include_directories(haliflow-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
   target_link_libraries(haliflow-bench PRIVATE ${OPENCV_OPTFLOW})
-  foreach(module calib3d core video)
+  foreach(module calib3d core superres video)
     find_library(OPENCV_${module} opencv_${module} REQUIRED)
     target_link_libraries(haliflow-bench PRIVATE ${OPENCV_${module}})
   endforeach()

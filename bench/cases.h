@@ -42,5 +42,6 @@ struct Case {
 
 void add_flow_cases(std::vector<Case>& cases);
 void add_stereo_cases(std::vector<Case>& cases);
+void add_superres_cases(std::vector<Case>& cases);
 
 }  // namespace haliflow::bench

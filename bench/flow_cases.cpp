@@ -14,18 +14,6 @@ namespace {
 constexpr int kStreams = 16;
 constexpr int kPairsPerStream = 4;
 
-using MethodOptions = std::variant<TvL1Options, FarnebackOptions, BroxOptions>;
-
-FlowSolver make_solver(const Device& device, const MethodOptions& options) {
-  if (const auto* tvl1 = std::get_if<TvL1Options>(&options)) {
-    return TvL1(device, *tvl1);
-  }
-  if (const auto* farneback = std::get_if<FarnebackOptions>(&options)) {
-    return Farneback(device, *farneback);
-  }
-  return Brox(device, std::get<BroxOptions>(options));
-}
-
 /// Whether the flow is finite, and brings the second image closer to the first.
 bool explains(const Image& flow, const ImagePair& pair) {
   std::int64_t still = 0;
@@ -51,7 +39,7 @@ bool explains(const Image& flow, const ImagePair& pair) {
 
 struct Timed {
   Input input;
-  MethodOptions options;
+  FlowOptions options;
   /// Time for each pair with many in flight, not the time of one.
   bool streams = false;
   /// Whether OpenCV takes these options.
@@ -69,7 +57,7 @@ struct Lane {
 Measurement measure(const Setting& setting, const Timed& timed) {
   const ImagePair& pair = setting.inputs.frames(timed.input);
   const Device& device = setting.device;
-  const Image expected = make_solver(device, timed.options).compute(pair.first, pair.second);
+  const Image expected = make_flow_solver(device, timed.options).compute(pair.first, pair.second);
   if (!explains(expected, pair)) {
     throw Error("the flow does not match the images");
   }
@@ -78,7 +66,7 @@ Measurement measure(const Setting& setting, const Timed& timed) {
   const bool streams = timed.streams && !device.location().is_host();
   std::vector<Lane> lanes;
   while (lanes.size() < (streams ? kStreams : 1)) {
-    lanes.push_back({make_solver(device, timed.options), Stream(device),
+    lanes.push_back({make_flow_solver(device, timed.options), Stream(device),
                      Image(pair.first, device.location()), Image(pair.second, device.location())});
   }
   std::vector<Image> flows;
@@ -132,7 +120,7 @@ void add_flow_cases(std::vector<Case>& cases) {
   BroxOptions denseflow = BroxOptions::opencv();
   denseflow.inner_iterations = 10;
 
-  const auto add = [&](const std::string& method, const Input& input, const MethodOptions& options,
+  const auto add = [&](const std::string& method, const Input& input, const FlowOptions& options,
                        const std::string& like = {}) {
     const Timed timed{input, options, method.ends_with("_stream"), like.empty()};
     cases.push_back({method + "/" + input.name,

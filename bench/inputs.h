@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "haliflow/image.h"
 #include "tools/scenes/scene.h"
@@ -35,12 +36,16 @@ class Inputs {
   /// In colour: left, then right.
   const ImagePair& views(const Input& input, int disparities);
 
+  /// In colour.
+  const std::vector<Image>& clip(const Input& input);
+
  private:
   const ImagePair& pair(const Input& input, const scenes::Scene& scene,
                         const std::array<const char*, 2>& files, Channels channels);
 
   std::filesystem::path data_;
   std::map<std::string, ImagePair> pairs_;
+  std::map<std::string, std::vector<Image>> clips_;
 };
 
 }  // namespace haliflow::bench

@@ -3,6 +3,7 @@
 #include <opencv2/calib3d.hpp>
 #include <opencv2/core.hpp>
 #include <opencv2/optflow.hpp>
+#include <opencv2/superres.hpp>
 #include <opencv2/video/tracking.hpp>
 
 #include "bench/timing.h"
@@ -18,6 +19,17 @@ double time_flow(cv::DenseOpticalFlow& peer, const ImagePair& pair) {
   cv::Mat flow;
   return median_milliseconds([&] { peer.calc(as_mat(pair.first), as_mat(pair.second), flow); });
 }
+
+class Frames : public cv::superres::FrameSource {
+ public:
+  explicit Frames(const std::vector<Image>& clip) : clip_(clip) {}
+  void nextFrame(cv::OutputArray frame) override { as_mat(clip_.at(next_++)).copyTo(frame); }
+  void reset() override { next_ = 0; }
+
+ private:
+  const std::vector<Image>& clip_;
+  std::size_t next_ = 0;
+};
 
 }  // namespace
 
@@ -52,6 +64,19 @@ double time_sgbm(const ImagePair& pair, int disparities) {
   cv::Mat disparity;
   return median_milliseconds(
       [&] { peer->compute(as_mat(pair.first), as_mat(pair.second), disparity); });
+}
+
+double time_superres(const std::vector<Image>& clip, int scale) {
+  const auto peer = cv::superres::createSuperResolution_BTVL1();
+  const int iterations = peer->getIterations();
+  peer->setScale(scale);
+  peer->setInput(cv::makePtr<Frames>(clip));
+  cv::Mat result;
+  // The first call fills the window, and computes the results of its first half.
+  peer->setIterations(1);
+  peer->nextFrame(result);
+  peer->setIterations(iterations);
+  return milliseconds_of([&] { peer->nextFrame(result); });
 }
 
 }  // namespace haliflow::bench

@@ -16,4 +16,8 @@ double time_opencv(const FarnebackOptions& options, const ImagePair& pair);
 /// StereoSGBM, with the penalties that its manual suggests.
 double time_sgbm(const ImagePair& pair, int disparities);
 
+/// BTV-L1 with its defaults, for one frame with the window full. It takes so long that it runs
+/// once.
+double time_superres(const std::vector<Image>& clip, int scale);
+
 }  // namespace haliflow::bench

@@ -7,6 +7,13 @@
 
 namespace haliflow::bench {
 
+inline double milliseconds_of(const std::function<void()>& run) {
+  const auto start = std::chrono::steady_clock::now();
+  run();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
 /// The median wall-clock time of `run`, in milliseconds, after a warm-up. `prepare` comes before
 /// each run and `check` after it, off the clock.
 inline double median_milliseconds(
@@ -17,11 +24,9 @@ inline double median_milliseconds(
   constexpr std::size_t kMostRuns = 51;
   const auto timed_run = [&] {
     prepare();
-    const auto start = Clock::now();
-    run();
-    const std::chrono::duration<double, std::milli> time = Clock::now() - start;
+    const double time = milliseconds_of(run);
     check();
-    return time.count();
+    return time;
   };
   timed_run();
   const auto deadline = Clock::now() + std::chrono::milliseconds(700);

@@ -14,6 +14,12 @@ set(tuning_cuda_farneback_iterate_15
     tile_width:40 tile_height:32 threads:384 column_run:8 max_registers:56)
 set(tuning_cuda_farneback_iterate_15_small
     tile_width:16 tile_height:16 threads:928 column_run:2 max_registers:64)
+foreach(scale 2 3 4 5 6)
+  set(tuning_cuda_superres_back_project_${scale} tile_height:8)
+endforeach()
+foreach(scale 7 8)
+  set(tuning_cuda_superres_back_project_${scale} tile_height:6)
+endforeach()
 set(tuning_cuda_tvl1_iterate
     fused_steps:8 patch_width:4 patch_height:2 max_threads:512 max_registers:128)
 set(tuning_cuda_tvl1_iterate_illumination

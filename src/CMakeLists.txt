@@ -13,6 +13,7 @@ add_library(
   filter.cpp
   flow/endpoint_error.cpp
   flow/engine.cpp
+  flow/options.cpp
   flow/picture.cpp
   flow/pyramid.cpp
   flow/resize.cpp
@@ -28,6 +29,11 @@ add_library(
   stereo/propagation.cpp
   stereo/refinement.cpp
   stereo/report.cpp
+  superres/alignment.cpp
+  superres/btvl1.cpp
+  superres/options.cpp
+  superres/reconstruction.cpp
+  superres/window.cpp
   tvl1/options.cpp
   tvl1/primal_dual.cpp
   tvl1/tvl1.cpp)

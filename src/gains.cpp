@@ -13,13 +13,13 @@ Array Gains::counts(int slot) const {
   return Array::vector(counts_ + slot * kMagnitudeBins, kMagnitudeBins);
 }
 
-void Gains::measure(const ImageView& image, int slot) {
+void Gains::measure(const ImageView& image, SampleType original, int slot) {
   workspace_.arrange([this](runtime::Layout& layout) {
     counts_ = layout.take<std::int32_t>(2 * kMagnitudeBins);
     found_ = layout.take<float>(2);
   });
-  types_[slot] = image.type();
-  if (finds_scale_of(image.type())) {
+  types_[slot] = original;
+  if (finds_scale_of(original)) {
     queue_.zero(counts_ + slot * kMagnitudeBins, kMagnitudeBins * sizeof(std::int32_t));
     queue_.launch(image.type() == SampleType::u16 ? kernels::count_magnitudes_u16
                                                   : kernels::count_magnitudes_f32,
@@ -43,6 +43,13 @@ Gain Gains::of(int slot) const {
                         : full_scale_ > 0              ? 255 / full_scale_
                                                        : 0;
   return {runtime::f32(stated), Array::scalar(found_ + (types_[0] == types_[1] ? 0 : slot))};
+}
+
+Gain Gains::of_one(const ImageView& image, SampleType original) {
+  measure(image, original, 0);
+  types_[1] = SampleType::u8;
+  find();
+  return of(0);
 }
 
 }  // namespace haliflow

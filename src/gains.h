@@ -24,15 +24,18 @@ class Gains {
   bool finds_scale_of(SampleType type) const { return type != SampleType::u8 && full_scale_ == 0; }
 
   /// Replaces one of the pair. The image is on the device.
-  void measure(const ImageView& image, int slot);
+  void measure(const ImageView& image, int slot) { measure(image, image.type(), slot); }
   /// Call it after the last `measure`, and before a kernel reads a gain that is found.
   void find();
   Gain of(int slot) const;
+  /// All three steps for an image without a partner, which holds samples of `original` type.
+  Gain of_one(const ImageView& image, SampleType original);
 
   std::size_t workspace_bytes() const { return workspace_.bytes(); }
 
  private:
   runtime::Array counts(int slot) const;
+  void measure(const ImageView& image, SampleType original, int slot);
 
   runtime::Queue& queue_;
   double full_scale_;

@@ -51,10 +51,10 @@ std::string to_string(const ImageFormat& format) {
          std::string(to_string(format.channels));
 }
 
-void check_size(std::int64_t width, std::int64_t height) {
+void check_size(std::int64_t width, std::int64_t height, std::string_view name) {
   const auto fits = [](std::int64_t side) { return side >= 1 && side <= kMaxSide; };
   if (!fits(width) || !fits(height) || width * height > kMaxPixels) {
-    refuse("the image's size", size_text(width, height),
+    refuse(name, size_text(width, height),
            "must have sides from 1 to 32768 and at most 128 megapixels");
   }
 }

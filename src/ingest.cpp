@@ -18,11 +18,6 @@ const auto& ingest_kernel(SampleType type) {
   return by_type(type, kernels::ingest_u8, kernels::ingest_u16, kernels::ingest_f32);
 }
 
-ImageView as_view(const Planes& plane) {
-  const ImageFormat format{plane.size.width, plane.size.height, SampleType::f32};
-  return {plane.data, format, Strides::interleaved(format, plane.pitch() * sizeof(float))};
-}
-
 }  // namespace
 
 void GreyIngest::enqueue(const std::array<std::optional<ImageView>, 2>& images,
@@ -48,8 +43,10 @@ void GreyIngest::enqueue(const std::array<std::optional<ImageView>, 2>& images,
   gains_.find();
   for (int slot = 0; slot < 2; ++slot) {
     if (const Gain gain = gains_.of(slot); gain.stated == 0) {
-      queue_.launch(kernels::ingest_f32, as_rgb(as_view(unscaled_.slice(slot))), gain.stated,
-                    gain.found, kBrightest, pair.slice(slot));
+      runtime::Array as_grey = unscaled_.slice(slot);
+      as_grey.axes[2] = {3, 0};
+      queue_.launch(kernels::ingest_f32, as_grey, gain.stated, gain.found, kBrightest,
+                    pair.slice(slot));
     }
   }
 }

@@ -4,6 +4,7 @@ add_executable(
   haliflow-tests
   command/command_test.cpp
   command/stereo_test.cpp
+  command/superres_test.cpp
   core/copy_test.cpp
   core/device_test.cpp
   core/tile_shape_test.cpp
@@ -17,6 +18,7 @@ add_executable(
   flow/video_test.cpp
   flow/warper_test.cpp
   reference/brox.cpp
+  reference/btvl1.cpp
   reference/csbp.cpp
   reference/disparity.cpp
   reference/farneback.cpp
@@ -24,6 +26,7 @@ add_executable(
   reference/tvl1.cpp
   reference/warp.cpp
   stages/brox_test.cpp
+  stages/btvl1_test.cpp
   stages/csbp_test.cpp
   stages/farneback_test.cpp
   stages/ingest_test.cpp
@@ -33,6 +36,8 @@ add_executable(
   stereo/contract_test.cpp
   stereo/depth_test.cpp
   stereo/golden_test.cpp
+  superres/contract_test.cpp
+  superres/golden_test.cpp
   support/allocations.cpp
   support/images.cpp
   support/stage_fixture.cpp)
@@ -56,6 +61,6 @@ foreach(limit avx2 baseline)
   set_tests_properties(InstructionSet.${limit} PROPERTIES ENVIRONMENT HALIFLOW_CPU_LIMIT=${limit})
 endforeach()
 
-add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk,csbp_default/tsukuba)
+add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk,csbp_default/tsukuba,btvl1_fast/calendar)
 
 add_subdirectory(build_checks)

@@ -7,7 +7,7 @@ target_compile_definitions(haliflow_program PRIVATE HALIFLOW_VERSION="${PROJECT_
 target_compile_options(haliflow_program PUBLIC -O1)
 
 add_executable(haliflow_command command/files.cpp command/flow.cpp command/main.cpp
-                                command/method_flags.cpp command/stereo.cpp command/warp.cpp)
+                                command/method_flags.cpp command/stereo.cpp command/superres.cpp command/warp.cpp)
 set_target_properties(haliflow_command PROPERTIES OUTPUT_NAME haliflow)
 target_link_libraries(haliflow_command PRIVATE haliflow_program)
 target_sources(haliflow_command PRIVATE command/denseflow_arguments.cpp command/extract.cpp
@@ -15,7 +15,7 @@ target_sources(haliflow_command PRIVATE command/denseflow_arguments.cpp command/
 add_custom_command(TARGET haliflow_command POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink
                    haliflow $<TARGET_FILE_DIR:haliflow_command>/denseflow)
 
-add_library(haliflow_scenes STATIC scenes/scene.cpp)
+add_library(haliflow_scenes STATIC scenes/bicubic.cpp scenes/scene.cpp)
 target_link_libraries(haliflow_scenes PUBLIC haliflow haliflow_settings)
 
 add_executable(haliflow-scene scenes/main.cpp)

@@ -1,4 +1,5 @@
-#include "generators/vocabulary.h"
+#include "generators/neighbours.h"
+#include "generators/stereo/formats.h"
 #include "schedules/kernel.h"
 #include "schedules/per_pixel.h"
 
@@ -14,10 +15,7 @@ class Census : public Kernel<Census> {
   Output<Buffer<int32_t, 3>> features{"features"};
 
   void generate() {
-    const auto grey = [&](int right, int down) {
-      return select(x + right >= 0 && x + right < width, overread(greys, x + right, y + down, c),
-                    overread(greys, x, y + down, c));
-    };
+    const auto grey = [&](int right, int down) { return beside(greys, width, right, down, c); };
     std::vector<Expr> bits;
     for (int down = -2; down <= 2; ++down) {
       for (int right = -2; right <= 2; ++right) {
@@ -28,9 +26,9 @@ class Census : public Kernel<Census> {
     }
     const auto slope = [&](int down) { return grey(1, down) - grey(-1, down); };
     const Expr sobel = slope(-1) + 2 * slope(0) + slope(1);
-    // 12, 5, 2 and 0.6 grey levels across two pixels, between the values that 8-bit images take.
-    for (const int threshold : {-388, -164, -68, -20, 20, 68, 164, 388}) {
-      bits.push_back(sobel > threshold);
+    // In grey levels across two pixels.
+    for (const double threshold : {-12.0, -5.0, -2.0, -0.625, 0.625, 2.0, 5.0, 12.0}) {
+      bits.push_back(sobel > static_cast<int>(threshold * 4 * kGreyStepsPerLevel));
     }
     Expr word = Halide::cast<uint32_t>(0);
     for (size_t i = 0; i < bits.size(); ++i) {

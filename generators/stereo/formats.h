@@ -4,7 +4,8 @@
 namespace haliflow::stereo {
 
 /// Colours and greys are whole numbers of these steps, so that matching is exact on every device.
-inline constexpr int kStepsPerGreyLevel = 8;
+inline constexpr int kColourStepsPerLevel = 8;
+inline constexpr int kGreyStepsPerLevel = 128;
 /// Refined disparities are whole numbers of these steps.
 inline constexpr int kStepsPerPixel = 16;
 

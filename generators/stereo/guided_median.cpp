@@ -18,7 +18,7 @@ class GuidedMedian : public Kernel<GuidedMedian> {
 
   void generate() {
     // Each such difference of grey halves a weight, and a failed check quarters it.
-    constexpr int kUnlike = 8 * kStepsPerGreyLevel;
+    constexpr int kUnlike = 8 * kGreyStepsPerLevel;
     const SparseGrid grid{spacing, width, labels.height()};
     std::vector<Expr> values;
     std::vector<Expr> weights;

@@ -22,9 +22,11 @@ class Quantise : public Kernel<Quantise> {
       const Expr level = level_of(image(min(x, image.width() - 1), y, index),
                                   chosen_gain(stated_gain, found_gain()), kBrightest);
       const Expr steps =
-          cast<int>(round(level * (channel.weight * kStepsPerGreyLevel))) + (1 << channel.bits) / 2;
-      return cast<uint32_t>(steps) *
-             cast<uint32_t>(select(keeps_colour, 1 << channel.first_bit, 1));
+          cast<int>(round(level * select(keeps_colour, channel.weight * kColourStepsPerLevel,
+                                         channel.weight * kGreyStepsPerLevel)));
+      return select(keeps_colour,
+                    cast<uint32_t>(steps + (1 << channel.bits) / 2) << channel.first_bit,
+                    cast<uint32_t>(steps));
     }));
 
     is_strided(image);

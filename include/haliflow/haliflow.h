@@ -1,6 +1,7 @@
 #pragma once
 
 #include "haliflow/brox.h"
+#include "haliflow/btvl1.h"
 #include "haliflow/csbp.h"
 #include "haliflow/depth.h"
 #include "haliflow/device.h"
@@ -8,6 +9,7 @@
 #include "haliflow/error.h"
 #include "haliflow/farneback.h"
 #include "haliflow/flow.h"
+#include "haliflow/flow_options.h"
 #include "haliflow/flow_report.h"
 #include "haliflow/frames.h"
 #include "haliflow/image.h"

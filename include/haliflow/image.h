@@ -14,7 +14,8 @@ inline constexpr int kMaxSide = 32768;
 inline constexpr std::int64_t kMaxPixels = std::int64_t{128} << 20;
 
 /// Throws InvalidArgument unless both sides are in 1..kMaxSide and the area is at most kMaxPixels.
-void check_size(std::int64_t width, std::int64_t height);
+void check_size(std::int64_t width, std::int64_t height,
+                std::string_view name = "the image's size");
 
 enum class SampleType { u8, u16, f32 };
 

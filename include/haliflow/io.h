@@ -25,7 +25,8 @@ void write_image(const std::filesystem::path& path, const ImageView& image);
 /// Writes .flo, KITTI .png or .npy.
 void write_flow(const std::filesystem::path& path, const ImageView& flow);
 
-/// Writes disparity, or depth, as .pfm, KITTI .png or .npy.
+/// Both write .pfm, KITTI .png or .npy. In the PNG, depths of 256 or more become unknown.
 void write_disparity(const std::filesystem::path& path, const ImageView& disparity);
+void write_depth(const std::filesystem::path& path, const ImageView& depth);
 
 }  // namespace haliflow

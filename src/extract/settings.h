@@ -1,11 +1,10 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <string>
 #include <string_view>
 
-#include "haliflow/flow.h"
+#include "haliflow/flow_options.h"
 
 namespace haliflow::extract {
 
@@ -34,7 +33,7 @@ struct Settings {
   bool statistics = false;
   /// White in 16-bit and float frames that are written as JPEG; 0 finds it in each.
   double full_scale = 0;
-  std::function<FlowSolver(const Device&)> make_solver;
+  FlowOptions flow;
   /// The solver's options as flags, each after a space, for telling whether they changed.
   std::string method;
 

@@ -19,7 +19,7 @@ struct Lane {
       : port(device),
         stream(device),
         ingest(port, settings.full_scale),
-        solver(settings.make_solver(device)) {}
+        solver(make_flow_solver(device, settings.flow)) {}
 
   DevicePort port;
   Stream stream;

@@ -73,6 +73,16 @@ Image decode_disparity(const Image& stored, double scale) {
   return disparity;
 }
 
+Image without_far_depths(const ImageView& depth) {
+  Image near = host_map(depth, "the depth");
+  const auto values = samples_of<float>(near);
+  const auto is_far = [](float value) { return std::rint(value * kKittiSteps) > UINT16_MAX; };
+  if (std::ranges::count_if(values, is_far) <= std::ssize(values) / 2) {
+    std::ranges::replace_if(values, is_far, kNaN);
+  }
+  return near;
+}
+
 void write_pfm(StagedFile& file, const ImageView& map) {
   const std::string header =
       "Pf\n" + std::to_string(map.width()) + " " + std::to_string(map.height()) + "\n-1\n";

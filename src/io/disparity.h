@@ -19,6 +19,10 @@ float brightest_colour(const Image& floats);
 /// See `read_disparity`.
 Image decode_disparity(const Image& stored, double scale);
 
+/// With the depths that KITTI PNG cannot hold as unknown, unless they are the most: then the unit
+/// is too small, and writing fails.
+Image without_far_depths(const ImageView& depth);
+
 void write_pfm(StagedFile& file, const ImageView& map);
 void write_kitti_map(StagedFile& file, const ImageView& map);
 

@@ -75,6 +75,11 @@ void write_map(StagedFile& file, const ImageView& map) {
   file.close();
 }
 
+void write_depth(StagedFile& file, const ImageView& depth) {
+  const bool is_kitti = map_writer(file.path()) == &write_kitti_map;
+  write_map(file, is_kitti ? without_far_depths(depth) : depth);
+}
+
 void write_flow(StagedFile& file, const ImageView& flow) {
   auto* const write = flow_writer(file.path());
   naming_file("write", file.path(), [&] { write(file, FlowField(flow, "flow")); });
@@ -98,6 +103,12 @@ void write_flow(const std::filesystem::path& path, const ImageView& flow) {
 void write_image(const std::filesystem::path& path, const ImageView& image) {
   io::StagedFile file(path);
   io::write_image(file, image);
+  file.commit();
+}
+
+void write_depth(const std::filesystem::path& path, const ImageView& depth) {
+  io::StagedFile file(path);
+  io::write_depth(file, depth);
   file.commit();
 }
 

@@ -17,5 +17,6 @@ void check_cloud_extension(const std::filesystem::path& path);
 void write_flow(StagedFile& file, const ImageView& flow);
 void write_image(StagedFile& file, const ImageView& image);
 void write_map(StagedFile& file, const ImageView& map);
+void write_depth(StagedFile& file, const ImageView& depth);
 
 }  // namespace haliflow::io

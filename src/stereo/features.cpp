@@ -8,6 +8,7 @@
 #include "kernels/stereo_quantise_f32.h"
 #include "kernels/stereo_quantise_u16.h"
 #include "kernels/stereo_quantise_u8.h"
+#include "kernels/stereo_smooth.h"
 
 namespace haliflow::stereo {
 
@@ -30,20 +31,22 @@ void Features::read(runtime::Queue& queue, Gains& gains,
                    as_rgb(images[side]), gain.stated, gain.found, keeps_colour, to.slice(side));
     }
   };
-  quantise(false, greys_);
-  if (options_.cost == MatchCost::absolute_difference) {
-    quantise(true, planes_);
+  const bool compares_colours = options_.cost == MatchCost::absolute_difference;
+  quantise(compares_colours, planes_);
+  if (compares_colours) {
+    quantise(false, greys_);
   }
 }
 
 void Features::derive(runtime::Queue& queue) const {
   if (options_.cost == MatchCost::census) {
+    queue.launch(kernels::stereo_smooth, planes_, planes_.size.width, greys_);
     queue.launch(kernels::stereo_census, greys_, greys_.size.width, planes_);
   }
 }
 
 int steps_per_cost(const CsbpOptions& options) {
-  return options.cost == MatchCost::census ? 1 : kStepsPerGreyLevel;
+  return options.cost == MatchCost::census ? 1 : kColourStepsPerLevel;
 }
 
 int max_distance(const CsbpOptions& options) {

@@ -23,7 +23,7 @@ int floor_log2(int value) {
 int count_levels(const CsbpOptions& options, Size size) {
   const int shorter = floor_log2(std::min(size.width, size.height));
   // By default the coarsest level has at least 16 rows and columns.
-  const int wanted = options.levels > 0 ? options.levels : std::min(shorter - 3, 6);
+  const int wanted = options.levels > 0 ? options.levels : std::min(shorter - 3, 7);
   return std::max(1, std::min({wanted, floor_log2(options.disparities), shorter + 1}));
 }
 

@@ -57,6 +57,12 @@ TEST_F(StereoCommand, FlagsOverrideThePresetAndTheRecommendation) {
                         Csbp(Device::cpu(), options).compute(pair_.left, pair_.right).disparity));
 }
 
+TEST_F(StereoCommand, SaysWhenTheTruthIsOutOfRange) {
+  const std::string start = "stereo l.png r.png -o d.pfm --disparities 24 --truth truth.png";
+  EXPECT_EQ(run(start).errors, "");
+  EXPECT_THAT(run(start + " --truth-scale 1").errors, testing::HasSubstr("100% of the truth"));
+}
+
 TEST_F(StereoCommand, FailsWithOneLineAndChangesNothing) {
   write_image(path("small.png"), pair_.left.crop(0, 0, 9, 7));
   const std::string start = "stereo l.png r.png --disparities 24 ";

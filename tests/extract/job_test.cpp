@@ -140,7 +140,7 @@ TEST_P(ExtractOnDevice, ThreadsAndDevicesDoNotChangeTheBytes) {
   job.settings.new_short = 24;
   job.settings.save_type = extract::SaveType::flo;
   job.settings.statistics = true;
-  job.settings.make_solver = [](const Device& any) { return TvL1(any, TvL1Options::fast()); };
+  job.settings.flow = TvL1Options::fast();
   for (int i = 0; i < 20; ++i) {
     const std::string name = std::to_string(i);
     add_clip(name, i == 19 ? 42 : 5, 20 + 3 * i, 17 + i);

@@ -27,7 +27,6 @@ class ExtractKernels : public DeviceTest {
 
   /// What the solver is given for this frame or, with step 0, what is written.
   Image prepared(const Image& frame, extract::Settings settings) {
-    settings.make_solver = [](const Device& any) { return TvL1(any); };
     extract::Station station(device(), settings);
     extract::FrameWork work(station, 0, frame);
     if (settings.step == 0) {

@@ -16,6 +16,10 @@ std::uint32_t bits_of(double feature) {
   return static_cast<std::uint32_t>(static_cast<std::int64_t>(feature));
 }
 
+double beside(const Plane& plane, int x, int y, int right, int down) {
+  return plane(plane.contains(x + right, y) ? x + right : x, y + down);
+}
+
 }  // namespace
 
 Plane quantised(const Stack& rgb, bool keeps_colour) {
@@ -23,16 +27,28 @@ Plane quantised(const Stack& rgb, bool keeps_colour) {
     std::int64_t total = 0;
     for (int c = 0; c < 3; ++c) {
       const std::int64_t middle = kChannelUnits[c + 1] / kChannelUnits[c] / 2;
-      total += (std::lrint(8 * kWeights[c] * rgb[c](x, y)) + middle) *
-               (keeps_colour ? kChannelUnits[c] : 1);
+      const double level = kWeights[c] * rgb[c](x, y);
+      total += keeps_colour ? (std::lrint(8 * level) + middle) * kChannelUnits[c]
+                            : std::lrint(128 * level);
     }
     return static_cast<std::int32_t>(total);
   });
 }
 
+Plane smoothed(const Plane& grey) {
+  return grey.map([&](int x, int y) {
+    double total = 0;
+    for (int tap = 0; tap < 9; ++tap) {
+      total += (tap % 3 == 1 ? 4 : 1) * (tap / 3 == 1 ? 4 : 1) *
+               beside(grey, x, y, tap % 3 - 1, tap / 3 - 1);
+    }
+    return std::floor(total / 36);
+  });
+}
+
 Plane census(const Plane& grey) {
   return grey.map([&](int x, int y) {
-    const auto at = [&](int i, int j) { return grey(grey.contains(x + i, y) ? x + i : x, y + j); };
+    const auto at = [&](int i, int j) { return beside(grey, x, y, i, j); };
     std::uint32_t word = 0;
     int place = 0;
     for (int tap = 0; tap < 25; ++tap) {
@@ -42,7 +58,7 @@ Plane census(const Plane& grey) {
     }
     const double sobel =
         at(1, -1) + 2 * at(1, 0) + at(1, 1) - at(-1, -1) - 2 * at(-1, 0) - at(-1, 1);
-    for (const int threshold : {-388, -164, -68, -20, 20, 68, 164, 388}) {
+    for (const int threshold : {-6144, -2560, -1024, -320, 320, 1024, 2560, 6144}) {
       word |= (sobel > threshold ? 1U : 0U) << place++;
     }
     return static_cast<std::int32_t>(word);
@@ -127,7 +143,7 @@ Plane guided_median(const Plane& labels, const Plane& failures, const Plane& gre
       const int i = x + (tap % 3 - 1) * spacing;
       const int j = y + (tap / 3 - 1) * spacing;
       const double halvings =
-          std::min(std::floor(std::abs(grey(i, j) - grey(x, y)) / 64), 6.0) + 2 * failures(i, j);
+          std::min(std::floor(std::abs(grey(i, j) - grey(x, y)) / 1024), 6.0) + 2 * failures(i, j);
       const double weight = labels.contains(i, j) ? std::exp2(-halvings) : 0;
       weights[labels(i, j)] += weight;
       total += weight;

@@ -8,6 +8,7 @@ namespace haliflow::reference {
 
 /// From red, green and blue in 0..255.
 Plane quantised(const Stack& rgb, bool keeps_colour);
+Plane smoothed(const Plane& grey);
 Plane census(const Plane& grey);
 
 /// The truncated distance of two features, in eighths of a grey level or in bits.

@@ -90,14 +90,6 @@ class StereoStages : public StageTest {
     return testing::AssertionSuccess();
   }
 
-  /// Gives `lay_out` memory that is full of junk.
-  void arrange(const std::function<void(runtime::Layout&)>& lay_out) {
-    runtime::Layout measured;
-    lay_out(measured);
-    runtime::Layout placed(allocate(measured.bytes()));
-    lay_out(placed);
-  }
-
   void check_propagation(Size size, const CsbpOptions& options) {
     const Stack features = random_features(size, options.cost);
     const IntPlanes planes = upload<int>(features);
@@ -148,7 +140,8 @@ TEST_P(StereoStages, FeaturesEqualTheirReference) {
         features.read(port.queue(), gains, {scattered_left.view(), scattered_right.view()});
         features.derive(port.queue());
       });
-      const Plane grey = reference::quantised(rgb, false);
+      const Plane sharp = reference::quantised(rgb, false);
+      const Plane grey = cost == MatchCost::census ? reference::smoothed(sharp) : sharp;
       const Plane expected =
           cost == MatchCost::census ? reference::census(grey) : reference::quantised(rgb, true);
       EXPECT_TRUE(matches(features.planes(), {expected, expected}, 0));
@@ -182,7 +175,7 @@ TEST_P(StereoStages, RefinementEqualsItsReference) {
     const Plane right =
         random_whole({(size.width + level) >> level, (size.height + level) >> level},
                      options.disparities - 1, 16);
-    const Plane grey = random_whole(size, 600);
+    const Plane grey = random_whole(size, 9000);
     // From rows without a good pixel to rows with few failures.
     const Plane failures = grey.map([&](int, int y) { return uniform(random_, 0, 300) >= y * y; });
 

@@ -30,6 +30,16 @@ TEST_F(DisparityFiles, KittiCountsIn256thsAndKeepsZeroKnown) {
   EXPECT_THAT(file_names(), testing::ElementsAre("d.png"));
 }
 
+TEST_F(DisparityFiles, TheSkyIsUnknownInKittiDepthButMillimetresAreRefused) {
+  write_depth(path("z.png"), map_of(3, {1, 2, 300}));
+  EXPECT_THAT(pixels_of(read_image(path("z.png"))).samples, testing::ElementsAre(256, 512, 0));
+  EXPECT_THAT(file_error_of(path("z.png"),
+                            [&] {
+                              write_depth(path("z.png"), map_of(3, {1, 300, 300}));
+                            }),
+              HasSubstr("use .pfm"));
+}
+
 TEST_F(DisparityFiles, EachFormatReadsBack) {
   const Image map = map_of(2, {1.25F, kNaN, 7, 200});
   for (const char* name : {"d.pfm", "d.png", "d.npy"}) {

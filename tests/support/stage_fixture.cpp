@@ -88,6 +88,13 @@ Stack StageTest::download(const PlanesOf<T>& planes) {
   return result;
 }
 
+void StageTest::arrange(const std::function<void(runtime::Layout&)>& lay_out) {
+  runtime::Layout measured;
+  lay_out(measured);
+  runtime::Layout placed(allocate(measured.bytes()));
+  lay_out(placed);
+}
+
 void StageTest::run(const std::function<void(runtime::Queue&)>& work) {
   const auto queue = device().backend().make_queue();
   const Stream stream;

@@ -6,6 +6,7 @@
 
 #include "runtime/planes.h"
 #include "runtime/queue.h"
+#include "runtime/workspace.h"
 #include "tests/reference/plane.h"
 #include "tests/support/devices.h"
 
@@ -31,6 +32,9 @@ class StageTest : public DeviceTest {
   reference::Stack download(const runtime::PlanesOf<T>& planes);
   /// `bytes` of device memory that last as long as the test, filled with NaN.
   void* allocate(std::size_t bytes);
+
+  /// Gives `lay_out` memory that is full of junk.
+  void arrange(const std::function<void(runtime::Layout&)>& lay_out);
 
   void transfer(const void* from, void* to, std::size_t bytes);
   void run(const std::function<void(runtime::Queue&)>& work);

@@ -63,7 +63,7 @@ void choose_method(CLI::App& app, const ExtractFlags& flags, extract::Settings& 
   if (given_or(app, "--preset", "opencv") == "opencv" && method == "brox") {
     given_or(app, "--inner-iterations", "10");
   }
-  settings.make_solver = flags.method.chosen();
+  settings.flow = flags.method.chosen();
   settings.full_scale = app.count("--full-scale") > 0 ? app["--full-scale"]->as<double>() : 0;
   for (const CLI::Option* option : flags.method_options) {
     if (!option->empty()) {

@@ -63,7 +63,7 @@ Image consistency_mask(FlowSolver& solver, const Inputs& inputs, const Image& fo
 }
 
 void run_flow(const FlowFlags& flags) {
-  const MethodFlags::MakeSolver make_solver = flags.method.chosen();
+  const FlowOptions options = flags.method.chosen();
   Outputs outputs;
   // The flow may replace the initial flow, which it refines.
   std::vector<OptionalPath> spared = {flags.first, flags.second, flags.truth};
@@ -74,7 +74,7 @@ void run_flow(const FlowFlags& flags) {
 
   // A GPU takes longer to start than most images take to decode.
   auto reading = std::async(std::launch::async, read_inputs, std::cref(flags));
-  FlowSolver solver = make_solver(flags.device.open());
+  FlowSolver solver = make_flow_solver(flags.device.open(), options);
   const Inputs inputs = reading.get();
   const Image flow = solver.compute(inputs.first, inputs.second, inputs.initial_flow);
 

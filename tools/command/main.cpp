@@ -6,6 +6,7 @@
 #include "tools/command/flow.h"
 #include "tools/command/program.h"
 #include "tools/command/stereo.h"
+#include "tools/command/superres.h"
 #include "tools/command/warp.h"
 
 namespace {
@@ -33,6 +34,7 @@ int run(int argc, char** argv) {
         });
         haliflow::command::add_flow_command(app);
         haliflow::command::add_stereo_command(app);
+        haliflow::command::add_superres_command(app);
         haliflow::command::add_warp_command(app);
         haliflow::command::add_extract_command(app);
         app.add_subcommand("devices", "List the devices that haliflow can use")

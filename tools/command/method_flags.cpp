@@ -1,9 +1,9 @@
 #include "tools/command/method_flags.h"
 
-#include <type_traits>
 #include <vector>
 
 #include "haliflow/haliflow.h"
+#include "src/rules.h"
 
 namespace haliflow::command {
 namespace {
@@ -60,20 +60,32 @@ std::vector<Flag<BroxOptions>> brox_flags() {
           {"--full-scale", &O::full_scale, kFullScale}};
 }
 
-/// Calls `visit` with each method's name and flags, and its solver's type.
+/// Calls `visit` with each method's name and flags.
 template <typename Visit>
 void for_each_method(const Visit& visit) {
-  visit("tvl1", tvl1_flags(), std::type_identity<TvL1>());
-  visit("farneback", farneback_flags(), std::type_identity<Farneback>());
-  visit("brox", brox_flags(), std::type_identity<Brox>());
+  visit("tvl1", tvl1_flags());
+  visit("farneback", farneback_flags());
+  visit("brox", brox_flags());
 }
 
 }  // namespace
 
+FlowOptions flow_preset(const std::string& method, const std::string& preset) {
+  std::optional<FlowOptions> options;
+  for_each_method(
+      [&]<typename Options>(const std::string& name, const std::vector<Flag<Options>>& /*flags*/) {
+        if (name == method) {
+          options = Options::preset(preset);
+        }
+      });
+  require(options.has_value(), "the flow method", method, "must be tvl1, farneback or brox");
+  return *options;
+}
+
 void MethodFlags::add_to(CLI::App& app) {
   std::vector<std::string> methods;
   std::string listing;
-  for_each_method([&](const std::string& method, const auto& flags, auto /*solver*/) {
+  for_each_method([&](const std::string& method, const auto& flags) {
     methods.push_back(method);
     listing += "\nOptions of " + method + " (each takes a value, and overrides the preset):\n";
     for (const auto& flag : flags) {
@@ -91,18 +103,14 @@ void MethodFlags::add_to(CLI::App& app) {
   app.footer(listing.substr(1));
 }
 
-MethodFlags::MakeSolver MethodFlags::chosen() const {
-  MakeSolver make;
-  for_each_method([&]<typename Options, typename Solver>(const std::string& method,
-                                                         const std::vector<Flag<Options>>& flags,
-                                                         std::type_identity<Solver> /*solver*/) {
+FlowOptions MethodFlags::chosen() const {
+  FlowOptions options;
+  for_each_method([&](const std::string& method, const auto& flags) {
     if (method == method_) {
-      make = [options = values_.chosen(flags, method)](const Device& device) {
-        return Solver(device, options);
-      };
+      options = values_.chosen(flags, method);
     }
   });
-  return make;
+  return options;
 }
 
 }  // namespace haliflow::command

@@ -1,23 +1,23 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <functional>
 
 #include <string>
 
-#include "haliflow/flow.h"
+#include "haliflow/flow_options.h"
 #include "tools/command/option_flags.h"
 
 namespace haliflow::command {
 
+/// Throws InvalidArgument for an unknown name.
+FlowOptions flow_preset(const std::string& method, const std::string& preset);
+
 /// --method, --preset, and a flag for each option of each flow method, which overrides the preset.
 class MethodFlags {
  public:
-  using MakeSolver = std::function<FlowSolver(const Device&)>;
-
   void add_to(CLI::App& app);
   /// Throws CLI::ValidationError if the options are not valid for the method.
-  MakeSolver chosen() const;
+  FlowOptions chosen() const;
 
  private:
   std::string method_ = "tvl1";

@@ -1,11 +1,15 @@
 #include "tools/command/stereo.h"
 
+#include <algorithm>
+#include <cmath>
 #include <future>
 #include <iomanip>
+#include <iostream>
 #include <memory>
 #include <sstream>
 
 #include "haliflow/haliflow.h"
+#include "src/io/pixels.h"
 #include "src/io/writers.h"
 #include "src/stereo/depth.h"
 #include "tools/command/files.h"
@@ -87,6 +91,18 @@ void check_flags(const StereoFlags& flags) {
   }
 }
 
+/// That is usually a wrong --truth-scale, or an unusual mark for unknown pixels.
+void warn_if_out_of_range(const Image& truth, const CsbpOptions& options) {
+  const double half = (options.disparities - 1) / 2.0;
+  const Image middle(truth.format());
+  std::ranges::fill(io::samples_of<float>(middle),
+                    static_cast<float>(options.min_disparity + half));
+  if (const double percent = bad_pixels(middle, truth, std::nullopt, half).percent; percent >= 5) {
+    std::cerr << "haliflow: " << std::lround(percent)
+              << "% of the truth is outside the disparities that were tried\n";
+  }
+}
+
 void run_stereo(const StereoFlags& flags) {
   using Content = Outputs::Content;
   check_flags(flags);
@@ -102,9 +118,8 @@ void run_stereo(const StereoFlags& flags) {
   auto reading = std::async(std::launch::async, read_inputs, std::cref(flags));
   const Device device = flags.device.open();
   const Inputs inputs = reading.get();
-  const auto [disparity, valid] =
-      Csbp(device, options_for(flags, inputs.left.width(), inputs.left.height()))
-          .compute(inputs.left, inputs.right);
+  const CsbpOptions options = options_for(flags, inputs.left.width(), inputs.left.height());
+  const auto [disparity, valid] = Csbp(device, options).compute(inputs.left, inputs.right);
 
   const BadPixels bad =
       inputs.truth ? bad_pixels(disparity, *inputs.truth, inputs.truth_mask) : BadPixels{};
@@ -116,7 +131,7 @@ void run_stereo(const StereoFlags& flags) {
     io::write_image(*mask_file, valid);
   }
   if (depth_file != nullptr) {
-    io::write_map(*depth_file, depth_from_disparity(disparity, flags.camera));
+    io::write_depth(*depth_file, depth_from_disparity(disparity, flags.camera));
   }
   if (cloud_file != nullptr) {
     io::write_ply(*cloud_file, stereo::point_cloud(disparity, flags.camera, inputs.left, valid));
@@ -127,6 +142,7 @@ void run_stereo(const StereoFlags& flags) {
     line << "bad pixels: " << std::fixed << std::setprecision(2) << bad.percent
          << "% (more than 2 px off, of " << bad.pixels << " pixels)";
     print_line(line.str());
+    warn_if_out_of_range(*inputs.truth, options);
   }
   outputs.commit();
 }
@@ -162,7 +178,7 @@ void add_stereo_command(CLI::App& app) {
   stereo
       .add_option("--truth-scale", flags->truth_scale,
                   "Its value for 1 pixel; 256 if 16-bit, otherwise 1")
-      ->check(CLI::PositiveNumber)
+
       ->needs(truth);
   stereo.add_option("--truth-mask", flags->truth_mask, "Count only where this is brightest")
       ->needs(truth);

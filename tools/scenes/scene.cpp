@@ -107,4 +107,28 @@ Pair render(const Scene& scene) {
   return pair;
 }
 
+Image render_frame(Scene scene, int time) {
+  for (Motion* motion : {&scene.background, &scene.disc}) {
+    *motion = {motion->shift_x * time, motion->shift_y * time, motion->radians * time,
+               std::pow(motion->zoom, time)};
+  }
+  return render(scene).second;
+}
+
+Image averaged(const ImageView& image, int scale) {
+  Image small({image.width() / scale, image.height() / scale, SampleType::u8, image.channels()});
+  for (int y = 0; y < small.height(); ++y) {
+    for (int x = 0; x < small.width(); ++x) {
+      for (int c = 0; c < channel_count(image.channels()); ++c) {
+        double total = 0;
+        for (int i = 0; i < scale * scale; ++i) {
+          total += image.at<std::uint8_t>(x * scale + i % scale, y * scale + i / scale, c);
+        }
+        small.at<std::uint8_t>(x, y, c) = to_byte(total / (scale * scale));
+      }
+    }
+  }
+  return small;
+}
+
 }  // namespace haliflow::scenes

@@ -44,4 +44,9 @@ struct Pair {
 
 Pair render(const Scene& scene);
 
+/// Frame `time` of a clip in which the scene's motions repeat. Frame 0 is the pair's first image.
+Image render_frame(Scene scene, int time);
+/// As a camera with pixels `scale` times as large records an 8-bit image.
+Image averaged(const ImageView& image, int scale);
+
 }  // namespace haliflow::scenes

@@ -1,0 +1,79 @@
+#include "tests/command/fixture.h"
+#include "tests/superres/support.h"
+
+namespace haliflow::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class SuperresCommand : public CommandTest {
+ protected:
+  SuperresCommand() {
+    fs::create_directory(path("in"));
+    for (std::size_t i = 0; i < clip_.size(); ++i) {
+      write_image(path("in") / name_of(i), clip_[i]);
+    }
+  }
+
+  static std::string name_of(std::size_t frame) {
+    return "f " + std::to_string(8 + frame) + ".png";
+  }
+
+  void expect_results(const Clip& expected) const {
+    EXPECT_EQ(std::distance(fs::directory_iterator(path("out")), {}), std::ssize(expected));
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      EXPECT_TRUE(same_bits(read_image(path("out") / name_of(i)), expected[i])) << i;
+    }
+  }
+
+  const Clip clip_ = recorded(drifting_scene(30, 20, 2), 2, 4);
+};
+
+TEST_F(SuperresCommand, WritesWhatTheLibraryComputesUnderEachFramesName) {
+  for (const Device& device : Device::all()) {
+    const Outcome outcome = run(
+        "superres in -o out --scale 3 --radius 1 --flow-method tvl1 --flow-preset fast --device " +
+        device.name());
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    expect_results(enlarge(device, {.scale = 3, .radius = 1, .flow = TvL1Options::fast()}, clip_));
+  }
+}
+
+TEST_F(SuperresCommand, FloatFramesGiveNpy) {
+  const Image frame = make_image({9, 7, SampleType::f32}, [](int x, int, int) { return x / 9.0; });
+  fs::create_directory(path("floats"));
+  write_image(path("floats/a.npy"), frame);
+  ASSERT_EQ(run("superres floats -o out --device cpu").status, 0);
+  EXPECT_TRUE(same_bits(read_image(path("out/a.npy")), enlarge(Device::cpu(), {}, {frame})[0]));
+}
+
+TEST_F(SuperresCommand, TheFramesBeforeABadOneGetTheirResults) {
+  for (const ImageFormat& format : {ImageFormat{31, 20}, ImageFormat{30, 20, SampleType::u16}}) {
+    write_image(path("in") / name_of(4), make_image(format, [](int, int, int) { return 0; }));
+    const Outcome outcome = run("superres in -o out --device cpu");
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.errors, testing::HasSubstr(name_of(4)));
+    expect_results(enlarge(Device::cpu(), {}, clip_));
+
+    fs::remove_all(path("out"));
+  }
+}
+
+TEST_F(SuperresCommand, FailsWithOneLineAndMakesNoFolder) {
+  fs::create_directory(path("empty"));
+  for (const auto& [arguments, status, cause] :
+       std::vector<std::tuple<std::string, int, std::string>>{
+           {"empty -o out", 1, "empty"},
+           {"missing -o out", 1, "missing"},
+           {"in -o in/.", 2, "is the input"},
+           {"in -o out --scale 1", 2, "scale is 1"},
+           {"in -o out --flow-method nv", 2, "nv"}}) {
+    const Outcome outcome = run("superres " + arguments);
+    EXPECT_EQ(outcome.status, status) << arguments;
+    EXPECT_THAT(outcome.errors, testing::MatchesRegex("haliflow: [^\n]*" + cause + "[^\n]*\n"));
+    EXPECT_FALSE(exists(path("out")));
+  }
+}
+
+}  // namespace
+}  // namespace haliflow::test
