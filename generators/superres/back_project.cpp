@@ -41,29 +41,32 @@ class BackProject : public Kernel<BackProject> {
     squares(i, j, x, y, c) = sum_of(s, [&](int k) { return strips(i, j + k, x, y, c); });
 
     const Var frame("frame");
-    const auto field = [&](const Expr& index) {
-      return cast<float>((overread(placements, x, y, frame) >> cast<uint32_t>(index * kFieldBits)) &
+    const Expr frames = placements.channels();
+    const Expr known = min(frame, frames - 1);
+    Func sample("sample");
+    sample(x, y, c, frame) = {select(frame < frames, overread(placements, x, y, known), 0), overread(samples, x, y, known * channels + c)};
+    const auto field = [&](const Expr& index) { return cast<float>((sample(x, y, c, frame)[0] >> cast<uint32_t>(index * kFieldBits)) &
                          kWeightSteps);
     };
     // Of offset i along axis j.
     Func share("share");
-    share(i, j, x, y, frame) =
+    share(i, j, x, y, c, frame) =
         clamp(1 - abs(field(j) * (static_cast<float>(s) / kOffsetSteps) - i), 0.0F, 1.0F);
     const Expr predicted = sum_of(s + 1, [&](int down) {
-      return share(down, 1, x, y, frame) * sum_of(s + 1, [&](int right) {
-               return share(right, 0, x, y, frame) * squares(right, down, x, y, c);
+      return share(down, 1, x, y, c, frame) * sum_of(s + 1, [&](int right) {
+               return share(right, 0, x, y, c, frame) * squares(right, down, x, y, c);
              });
     });
     const Expr noise = noise_level(noise_sums);
     const Expr linear_part = softness + 1.5F * noise * noise / (noise + 2);
-    const Expr residual = overread(samples, x, y, frame * channels + c) - predicted / (s * s);
+    const Expr residual = sample(x, y, c, frame)[1] - predicted / (s * s);
     Func force("force");
     force(x, y, c, frame) = clamp(residual * (1 / linear_part), -1.0F, 1.0F) * field(2);
-    const RDom each(0, placements.channels(), "each");
+    const RDom each(0, (frames + kFrameRun - 1) / kFrameRun * kFrameRun, "each");
     Func forces("forces");
     forces(i, j, x, y, c) = 0.0F;
     forces(i, j, x, y, c) +=
-        force(x, y, c, each) * share(j, 1, x, y, each) * share(i, 0, x, y, each);
+        force(x, y, c, each) * share(j, 1, x, y, c, each) * share(i, 0, x, y, c, each);
     Func kept("kept");
     kept(i, j, x, y, c) =
         select(is_inside(x, y, width, samples.height()), forces(i, j, x, y, c), 0.0F);
@@ -80,7 +83,7 @@ class BackProject : public Kernel<BackProject> {
     are_planes({correction, estimate});
     are_planes({samples, placements});
     noise_sums.dim(0).set_bounds(0, 2);
-    apply_schedule(BackProjection{strips, squares, share, force, forces, each, kept, across, cell,
+    apply_schedule(BackProjection{strips, squares, sample, share, force, forces, each, kept, across, cell,
                                   correction, s});
   }
 };

@@ -38,7 +38,7 @@ class Descend : public Kernel<Descend> {
     Func origin("origin");
     origin(x, y, c) = 0.5F - own * slope;
     const auto sign = [&](int right, int down) {
-      return clamp(row(x, y + down, c)[reach + right] * slope + origin(x, y, c), 0.0F, 1.0F) - 0.5F;
+      return clamp(row(x, y + down, c)[reach + right] * slope + origin(x, y, c), 0.0F, 1.0F);
     };
     // Of term(d) + term(-d), times alpha^(d - 1).
     const auto both_sides = [&](const auto& term) {
@@ -51,10 +51,12 @@ class Descend : public Kernel<Descend> {
     const auto above_and_below = [&](int right) {
       return both_sides([&](int down) { return sign(right, down); });
     };
-    const Expr prior =
-        above_and_below(0) + both_sides([&](int right) {
-          return select(phases.has(right), sign(right, 0) + alpha * above_and_below(right), 0.0F);
-        });
+    // What these sums come to where all signs are neutral.
+    const Expr half_side = both_sides([](int) { return Expr(0.5F); });
+    const Expr flat_column = 0.5F + alpha * half_side;
+    const Expr prior = above_and_below(0) + both_sides([&](int right) {
+      return select(phases.has(right), sign(right, 0) + alpha * above_and_below(right), flat_column);
+    }) - half_side * (1 + 2 * flat_column);
     next(x, y, c) = own + correction(x, y, c) + prior * (2 * pull);
 
     are_planes({next, estimate, correction});

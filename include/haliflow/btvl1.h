@@ -15,7 +15,7 @@ namespace haliflow {
 struct BtvL1Options {
   /// From 2 to 8.
   int scale = 4;
-  int iterations = 30;
+  int iterations = 36;
   /// The step: about the most that nine frames move a pixel in one iteration.
   double tau = 14;
   /// The weight of the prior. Larger is smoother, and 0 removes it.
@@ -30,7 +30,7 @@ struct BtvL1Options {
   /// Its width; 0 takes 0.15 blur_size + 0.35.
   double blur_sigma = 0;
   /// How many frames on each side contribute to a result, from 0 to 32.
-  int radius = 4;
+  int radius = 6;
   /// Finds the motion between adjacent frames. Its `full_scale` is replaced by the one below.
   FlowOptions flow = BroxOptions{};
   /// The value of white in 16-bit and float frames; 0 finds it from each frame.

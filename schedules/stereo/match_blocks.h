@@ -59,7 +59,7 @@ inline void schedule_gpu(BlockMatching& stages, Schedule& schedule) {
         .fuse(tile_x, x, x)
         .fuse(tile_y, y, y)
         .gpu_threads(x, y)
-        .bound_extent(c, run)
+.bound_extent(c, run)
         .unroll(c)
         .never_partition_all();
     in_thread.compute_at(shared, x).store_in(MemoryType::Register);

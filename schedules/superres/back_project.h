@@ -9,10 +9,14 @@ namespace haliflow::superres {
 inline const Var i("i");
 inline const Var j("j");
 
+/// Frames are taken in runs, so that their loads overlap.
+inline constexpr int kFrameRun = 3;
+
 /// See generators/superres/back_project.cpp.
 struct BackProjection {
   Func strips;
   Func squares;
+  Func sample;
   Func share;
   Func force;
   Func forces;
@@ -89,6 +93,12 @@ inline void schedule_gpu(BackProjection& stages, Schedule& schedule) {
   constexpr int kColumns = 32;
   const int rows = schedule.tuned("tile_height");
   schedule_cells(stages, row, 1);
+  const Halide::RVar run("run");
+  stages.forces.update().split(stages.frame, run, stages.frame, kFrameRun, Halide::TailStrategy::GuardWithIf);
+  if (stages.scale <= 4) {
+    stages.forces.update().unroll(stages.frame);
+    stages.sample.compute_at(stages.forces, run).store_in(Halide::MemoryType::Register).bound_extent(stages.sample.args()[3], kFrameRun).unroll(stages.sample.args()[3]);
+  }
   stages.output
       .gpu_tile(x, y, block_x, block_y, x, y, kColumns - 1, rows - 1,
                 Halide::TailStrategy::GuardWithIf)

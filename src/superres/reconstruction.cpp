@@ -66,7 +66,7 @@ void Reconstruction::lay_out(runtime::Layout& layout, runtime::Size size, int ch
   const int scale = options_.scale;
   const runtime::Size by_phase{size.width + 1, (size.height + 1) * scale};
   channels_at_once_ =
-      by_phase.width * scale * by_phase.height < (getenv("ONE") ? atoi(getenv("ONE")) : 1'000'000)
+      by_phase.width * scale * by_phase.height < 1'000'000
           ? channels
           : 1;
   estimate_ = layout.take_planes(by_phase, scale * channels);
