@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <cstdint>
 #include <span>
+#include <string_view>
+#include <utility>
 
 #include "src/io/fault.h"
 #include "src/io/samples.h"
@@ -72,8 +74,7 @@ Demuxer::Demuxer(InputFile& file)
     : file_(file),
       riff_size_(riff_size(file)),
       bytes_(bytes_of(file)),
-      container_(open_container(*bytes_)),
-      packet_(own(av_packet_alloc())) {
+      container_(open_container(*bytes_)) {
   const Log log(container_.get());
   log.check(avformat_find_stream_info(container_.get(), nullptr));
   early_damage_ = log.has_error() ? std::optional(log.fault(AVERROR_INVALIDDATA)) : std::nullopt;
@@ -97,24 +98,60 @@ std::optional<std::int64_t> Demuxer::claimed_frames() const {
 }
 
 const AVPacket* Demuxer::next() {
+  if (!packets_.empty()) {
+    packets_.pop_front();
+  }
+  if (packets_.empty() && !read_packet()) {
+    check_end();
+    return nullptr;
+  }
+  if ((packets_.front()->flags & AV_PKT_FLAG_CORRUPT) != 0 && !is_before_a_join()) {
+    throw Fault("the video is truncated or damaged");
+  }
+  return packets_.front().get();
+}
+
+bool Demuxer::read_packet() {
   const Log log(container_.get());
+  auto packet = own(av_packet_alloc());
   int status = 0;
   do {
-    av_packet_unref(packet_.get());
-    status = av_read_frame(container_.get(), packet_.get());
-  } while (status >= 0 && packet_->stream_index != stream_->index);
+    av_packet_unref(packet.get());
+    status = av_read_frame(container_.get(), packet.get());
+  } while (status >= 0 && packet->stream_index != stream_->index);
 
   // Matroska, for one, only logs that it skipped damage or ended early.
   log.check(log.has_error() ? AVERROR_INVALIDDATA : bytes_->error);
   if (status == AVERROR_EOF) {
-    check_end();
-    return nullptr;
+    return false;
   }
   log.check(status);
-  if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0) {
-    throw Fault("the video is truncated or damaged");
+  packets_.push_back(std::move(packet));
+  return true;
+}
+
+/// Where MPEG-TS files were joined, the packet counter jumps as it does at a loss, and FFmpeg flags
+/// one of the last two frames before it. But a key frame follows, and no frame's time is missing.
+bool Demuxer::is_before_a_join() {
+  constexpr std::size_t kFramesAhead = 2;
+  // As in the ffmpeg command, a longer jump is another recording's clock.
+  constexpr double kLongestLossSeconds = 10;
+  if (std::string_view(container_->iformat->name) != "mpegts") {
+    return false;
   }
-  return packet_.get();
+  for (std::size_t i = 1; i <= kFramesAhead && (i < packets_.size() || read_packet()); ++i) {
+    const double seconds =
+        (static_cast<double>(packets_[i]->dts) - static_cast<double>(packets_[i - 1]->dts)) *
+        av_q2d(stream_->time_base);
+    if (seconds * av_q2d(av_guess_frame_rate(container_.get(), stream_, nullptr)) > 1.5 &&
+        seconds < kLongestLossSeconds) {
+      return false;
+    }
+    if ((packets_[i]->flags & AV_PKT_FLAG_KEY) != 0) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void Demuxer::check_end() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 
 #include "src/io/ffmpeg.h"
@@ -20,13 +21,17 @@ class Demuxer {
   const AVPacket* next();
 
  private:
+  /// Adds a packet to `packets_`, unless the file has ended.
+  bool read_packet();
+  bool is_before_a_join();
   void check_end() const;
 
   InputFile& file_;
   std::uint64_t riff_size_;
   ffmpeg::Owned<AVIOContext> bytes_;
   ffmpeg::Owned<AVFormatContext> container_;
-  ffmpeg::Owned<AVPacket> packet_;
+  /// The one that was given last, and those that were read ahead.
+  std::deque<ffmpeg::Owned<AVPacket>> packets_;
   AVStream* stream_ = nullptr;
   /// Met while FFmpeg read ahead to identify the streams.
   std::optional<Fault> early_damage_;

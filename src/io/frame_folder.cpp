@@ -15,8 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_named_as_image(const fs::path& file) {
-  constexpr std::array<std::string_view, 10> kExtensions = {
-      ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".pgm", ".ppm", ".pnm", ".pfm", ".npy"};
+  constexpr std::array<std::string_view, 11> kExtensions = {
+      ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".pnm", ".pfm", ".npy"};
   return !file.filename().string().starts_with('.') &&
          std::ranges::count(kExtensions, lower_case_extension(file)) > 0;
 }
@@ -74,7 +74,7 @@ std::vector<std::string> frame_names(const fs::path& folder) {
     files.push_back(stem + extension);
   }
   if (files.empty()) {
-    throw Fault("the folder has no frames: no PNG, JPEG, TIFF, PGM, PPM, PFM or .npy files");
+    throw Fault("the folder has no frames: no PNG, JPEG, TIFF, BMP, PGM, PPM, PFM or .npy files");
   }
   if (!std::ranges::all_of(files, is_named_as_flow)) {
     std::erase_if(files, is_named_as_flow);

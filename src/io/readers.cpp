@@ -12,6 +12,7 @@
 #include "src/io/npy.h"
 #include "src/io/png.h"
 #include "src/io/tiff.h"
+#include "src/io/video.h"
 #include "src/rules.h"
 
 namespace haliflow {
@@ -39,6 +40,16 @@ Image read_any_image(InputFile& file) {
     throw Fault("it is TIFF, which this build leaves out (HALIFLOW_WITH_TIFF)");
 #endif
   }
+  if (start.starts_with("BM")) {
+#ifdef HALIFLOW_WITH_FFMPEG
+    if (const std::optional<Image> image = open_video(file)->next()) {
+      return *image;
+    }
+    throw Fault("the file is truncated");
+#else
+    throw Fault("it is BMP, which this build leaves out (HALIFLOW_WITH_FFMPEG)");
+#endif
+  }
   if (is_pnm(start)) {
     return read_pnm(file);
   }
@@ -49,7 +60,7 @@ Image read_any_image(InputFile& file) {
     return read_npy_image(file);
   }
   throw Fault(is_flo(start) ? "it is .flo flow, not an image"
-                            : "unknown format: not PNG, JPEG, TIFF, PGM, PPM, PFM or .npy");
+                            : "unknown format: not PNG, JPEG, TIFF, BMP, PGM, PPM, PFM or .npy");
 }
 
 Image read_any_flow(InputFile& file) {

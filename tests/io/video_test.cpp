@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kFrames = 12;
 
-class Video : public FolderTest {
+class VideoFile : public FolderTest {
  protected:
   void SetUp() override {
     if (std::system("command -v ffmpeg >/dev/null") != 0) {
@@ -46,7 +46,7 @@ class Video : public FolderTest {
   }
 };
 
-TEST_F(Video, FollowsDepthRangeMatrixAndOddSizes) {
+TEST_F(VideoFile, FollowsDepthRangeMatrixAndOddSizes) {
   expect_as_ffmpeg_shows(make("plain.mp4", "-pix_fmt yuv420p", "70x46"));
   EXPECT_EQ(FrameReader(path("plain.mp4")).count(), kFrames);
   expect_as_ffmpeg_shows(make("deep.mp4", "-pix_fmt yuv420p10le -colorspace bt709"));
@@ -56,12 +56,12 @@ TEST_F(Video, FollowsDepthRangeMatrixAndOddSizes) {
   expect_as_ffmpeg_shows(make("grey.mkv", "-c:v ffv1 -pix_fmt gray"));
 }
 
-TEST_F(Video, GivesEachFrameOnceAtAVariableRate) {
+TEST_F(VideoFile, GivesEachFrameOnceAtAVariableRate) {
   const fs::path video = make("varying.mkv", "-vf 'setpts=N*N' -vsync passthrough");
   EXPECT_EQ(expect_as_ffmpeg_shows(video).pixels.size(), kFrames);
 }
 
-TEST_F(Video, IsTurnedAndMirroredAsItsMatrixSays) {
+TEST_F(VideoFile, IsTurnedAndMirroredAsItsMatrixSays) {
   const std::string upright = contents_of(make("upright.mp4", ""));
   const Pixels stored = read_frames(path("upright.mp4")).pixels.at(0);
   const auto with_matrix = [&](int a, int b, int c, int d) {
@@ -90,7 +90,7 @@ TEST_F(Video, IsTurnedAndMirroredAsItsMatrixSays) {
   EXPECT_EQ(expect_as_ffmpeg_shows(with_matrix(0, 1, -1, 0)).pixels.at(0).format.width, 48);
 }
 
-TEST_F(Video, ACutGivesTheFramesBeforeItAndThenAnError) {
+TEST_F(VideoFile, ACutGivesTheFramesBeforeItAndThenAnError) {
   for (const fs::path& video : {make("whole.mp4", "-movflags faststart"), make("whole.mkv", ""),
                                 make("whole.avi", "-c:v mpeg4")}) {
     const std::string bytes = contents_of(video);
@@ -107,7 +107,7 @@ TEST_F(Video, ACutGivesTheFramesBeforeItAndThenAnError) {
   }
 }
 
-TEST_F(Video, ReportsDamageThatTheDecoderWouldHide) {
+TEST_F(VideoFile, ReportsDamageThatTheDecoderWouldHide) {
   for (const std::string codec : {"libx264", "mpeg4"}) {
     std::string bytes = contents_of(make("whole.mp4", "-vf noise=alls=40:allf=t -c:v " + codec));
     bytes.replace(bytes.size() / 3, 200, 200, '\xff');
@@ -115,7 +115,7 @@ TEST_F(Video, ReportsDamageThatTheDecoderWouldHide) {
   }
 }
 
-TEST_F(Video, AClipCutFromALongerOneIsNotDamaged) {
+TEST_F(VideoFile, AClipCutFromALongerOneIsNotDamaged) {
   ffmpeg(
       "-f lavfi -i testsrc=size=64x48:duration=2 -pix_fmt yuv420p "
       "-x264-params open-gop=1:keyint=12:b-adapt=0:scenecut=0 long.mp4");
@@ -129,14 +129,47 @@ TEST_F(Video, AClipCutFromALongerOneIsNotDamaged) {
   EXPECT_EQ(joined_late.pixels.size(), kFrames - 4);
 }
 
-TEST_F(Video, RefusesWhatHoldsNoVideo) {
+TEST_F(VideoFile, JoinedTransportStreamsAreWholeButALostFrameIsNot) {
+  for (const std::string codec : {"-c:v libx264 -g 4", "-c:v mpeg2video -g 4"}) {
+    const std::string first = contents_of(make("first.ts", codec));
+    // The clock starts over, goes on, or is another.
+    for (const std::string offset : {"0", "0.48", "3600"}) {
+      SCOPED_TRACE(codec + " at " + offset);
+      const std::string second =
+          contents_of(make("second.ts", codec + " -output_ts_offset " + offset));
+      const Frames joined = read_frames(save(first + second, "joined.ts"));
+      EXPECT_EQ(joined.error, "");
+      EXPECT_EQ(joined.pixels.size(), 2 * kFrames);
+    }
+  }
+  // Key frames alone, so that the decoder misses nothing.
+  const std::string whole = contents_of(make("whole.ts", "-c:v libx264 -g 1"));
+  const auto next_frame = [&](std::size_t at) { return whole.find("\x47\x41\x00"s, at + 1); };
+  const std::size_t lost = next_frame(whole.size() / 2);
+  EXPECT_THAT(read_frames(save(whole.substr(0, lost) + whole.substr(next_frame(lost)))).error,
+              HasSubstr("damaged"));
+}
+
+TEST_F(VideoFile, ReadsFoldersOfBmpFrames) {
+  for (const std::string format : {"bgr24", "bgra", "gray"}) {
+    fs::create_directory(path(format));
+    make(format + "/%d.bmp", "-pix_fmt " + format, "33x7");
+    ffmpeg("-i " + format + "/%d.bmp -pix_fmt rgb24 %d.png");
+    const Frames frames = read_frames(path(format));
+    EXPECT_EQ(frames.pixels.size(), kFrames);
+    EXPECT_TRUE(frames == read_frames(path(""))) << format;
+  }
+  expect_survives_damage(contents_of(path("bgr24/1.bmp")));
+}
+
+TEST_F(VideoFile, RefusesWhatHoldsNoVideo) {
   ffmpeg("-f lavfi -i sine=duration=0.1 sound.wav");
   EXPECT_THAT(read_frames(path("sound.wav")).error, HasSubstr("no video stream"));
   EXPECT_THAT(read_frames(save("")).error, HasSubstr("empty"));
   EXPECT_THAT(read_frames(save(std::string(4000, 'a'), "notes.nfo")).error, HasSubstr("invalid"));
 }
 
-TEST_F(Video, OpensNothingButTheFile) {
+TEST_F(VideoFile, OpensNothingButTheFile) {
   const std::string url = "file:" + make("real.ts", "").string();
   EXPECT_THAT(read_frames(url).error, HasSubstr("No such file"));
   const fs::path folder_before = fs::current_path();
@@ -155,9 +188,9 @@ TEST_F(Video, OpensNothingButTheFile) {
 
 #else
 
-using Video = FolderTest;
+using VideoFile = FolderTest;
 
-TEST_F(Video, NamesTheOptionThatLeftItOut) {
+TEST_F(VideoFile, NamesTheOptionThatLeftItOut) {
   EXPECT_THAT(read_frames(save("video")).error, HasSubstr("HALIFLOW_WITH_FFMPEG"));
 }
 
