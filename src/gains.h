@@ -21,6 +21,7 @@ class Gains {
   Gains(const DevicePort& port, double full_scale)
       : queue_(port.queue()), full_scale_(full_scale), workspace_(port.make_workspace()) {}
 
+  void state_full_scale(double full_scale) { full_scale_ = full_scale; }
   bool finds_scale_of(SampleType type) const { return type != SampleType::u8 && full_scale_ == 0; }
 
   /// Replaces one of the pair. The image is on the device.

@@ -20,6 +20,9 @@ class GreyIngest {
   GreyIngest(const DevicePort& port, double full_scale)
       : queue_(port.queue()), gains_(port, full_scale), workspace_(port.make_workspace()) {}
 
+  /// For the images that are enqueued from now on.
+  void state_full_scale(double full_scale) { gains_.state_full_scale(full_scale); }
+
   /// Whether the other image of a pair affects this one's grey levels.
   bool finds_scale_of(SampleType type) const { return gains_.finds_scale_of(type); }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "haliflow/image.h"
 
@@ -28,9 +29,12 @@ class FrameReader {
  public:
   class Source;
   using Deferred = std::function<Frame()>;
+  /// Whether to give a frame whose size is not that of the first. Any thread may call it.
+  using SizeRule = std::function<bool(const ImageFormat& first, const ImageFormat& other)>;
 
-  /// Reads the first frame, and throws FileError if there is none.
-  explicit FrameReader(const std::filesystem::path& path);
+  /// Reads the first frame, and throws FileError if there is none. Without a rule, no other size
+  /// is allowed.
+  explicit FrameReader(const std::filesystem::path& path, SizeRule allows_size = {});
   FrameReader(FrameReader&&) noexcept;
   FrameReader& operator=(FrameReader&&) noexcept;
   ~FrameReader();
@@ -39,6 +43,8 @@ class FrameReader {
   const ImageFormat& format() const { return format_; }
   /// For showing progress: it is what a video's header claims, if anything, and may be wrong.
   std::optional<std::int64_t> count() const;
+  /// A folder's images that are left out for having no number. Tell the user of them.
+  std::vector<std::filesystem::path> strays() const;
 
   /// Nothing after the last frame.
   std::optional<Frame> next();
@@ -48,6 +54,7 @@ class FrameReader {
 
  private:
   std::unique_ptr<Source> source_;
+  SizeRule allows_size_;
   std::optional<Frame> first_;
   ImageFormat format_;
 };

@@ -1,6 +1,7 @@
 #include "src/extract/clip_files.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 
 #include "src/extract/folders.h"
@@ -14,6 +15,13 @@ namespace {
 
 namespace fs = std::filesystem;
 using io::StagedFile;
+
+/// Of the temporaries of numbered files.
+constexpr const char* kTemporaryPrefix = ".haliflow-numbered-";
+
+bool lies_beside(SaveType type) {
+  return type == SaveType::h5 || type == SaveType::csv;
+}
 
 std::string suffix_for(int step) {
   return step == 0 || step == 1
@@ -37,18 +45,54 @@ void save_jpeg([[maybe_unused]] StagedFile& file, [[maybe_unused]] const ImageVi
 }  // namespace
 
 ClipFiles::ClipFiles(fs::path folder, const Settings& settings)
-    : folder_(std::move(folder)), settings_(settings), step_suffix_(suffix_for(settings.step)) {
-  make_folder(settings.save_type == SaveType::csv ? folder_.parent_path() : folder_);
-  const std::string beside = folder_.native() + step_suffix_;
-  if (settings.writes_statistics()) {
-    table_.emplace(beside + ".csv", StagedFile::Resumable{});
-    table_->write(kMotionHeader.data(), kMotionHeader.size());
+    : folder_(std::move(folder)), settings_(settings), step_suffix_(suffix_for(settings.step)) {}
+
+std::vector<fs::path> ClipFiles::existing(SaveType type) const {
+  if (lies_beside(type)) {
+    return is_present(path_beside(type)) ? std::vector{path_beside(type)} : std::vector<fs::path>{};
+  }
+  std::vector<fs::path> files = entries_of(folder_);
+  std::erase_if(files, [&](const fs::path& file) {
+    const std::string stem = file.stem();
+    std::int64_t number = 0;
+    std::from_chars(&stem[stem.rfind('_') + 1], stem.data() + stem.size(), number);
+    return std::ranges::count(paths_of(number), file) == 0;
+  });
+  std::ranges::sort(files);
+  return files;
+}
+
+void ClipFiles::begin() {
+  make_folder(settings_.save_type == SaveType::csv ? folder_.parent_path() : folder_);
+  for (const fs::path& file : entries_of(folder_)) {
+    if (file.filename().native().starts_with(kTemporaryPrefix)) {
+      remove_if_present(file);
+    }
+  }
+  remove_if_present(temporary_beside(SaveType::csv));
+  remove_if_present(temporary_beside(SaveType::h5));
+
+  const auto start = [&](std::optional<StagedFile>& file, SaveType type) -> StagedFile& {
+    return file.emplace(path_beside(type), StagedFile::Resumable{temporary_beside(type)});
+  };
+  if (settings_.writes_statistics()) {
+    start(table_, SaveType::csv).write(kMotionHeader.data(), kMotionHeader.size());
   }
 #ifdef HALIFLOW_WITH_HDF5
-  if (settings.save_type == SaveType::h5) {
-    archive_writer_.emplace(archive_.emplace(beside + ".h5", StagedFile::Resumable{}));
+  if (settings_.save_type == SaveType::h5) {
+    archive_writer_.emplace(start(archive_, SaveType::h5));
   }
 #endif
+}
+
+fs::path ClipFiles::path_beside(SaveType type) const {
+  return folder_.native() + step_suffix_ + '.' + to_string(type);
+}
+
+fs::path ClipFiles::temporary_beside(SaveType type) const {
+  // The same for every step, so that any later run finds it without listing the output root.
+  return folder_.parent_path() / (".haliflow-" + std::to_string(hash_value(folder_.filename())) +
+                                  '.' + to_string(type) + ".tmp");
 }
 
 std::string ClipFiles::numbered(const std::string& prefix, std::int64_t number) const {
@@ -60,7 +104,7 @@ std::vector<fs::path> ClipFiles::paths_of(std::int64_t number) const {
   const auto path = [&](const char* prefix) {
     return folder_ / (numbered(prefix, number) + '.' + to_string(type));
   };
-  if (type == SaveType::h5 || type == SaveType::csv) {
+  if (lies_beside(type)) {
     return {};
   }
   if (settings_.step == 0) {
@@ -73,7 +117,9 @@ std::vector<fs::path> ClipFiles::paths_of(std::int64_t number) const {
 Addition ClipFiles::stage(std::int64_t number) const {
   Addition addition;
   for (const fs::path& path : paths_of(number)) {
-    addition.files.emplace_back(path, StagedFile::Resumable{});
+    addition.files.emplace_back(
+        path,
+        StagedFile::Resumable{folder_ / (kTemporaryPrefix + path.filename().native() + ".tmp")});
   }
   return addition;
 }

@@ -29,6 +29,11 @@ class ClipFiles {
   /// The HDF5 file and the table lie beside `folder`, and are named after it.
   ClipFiles(std::filesystem::path folder, const Settings& settings);
 
+  /// The files of this type that are there already, which a run would replace or remove.
+  std::vector<std::filesystem::path> existing(SaveType type) const;
+  /// Needs the clip's lock. Removes the temporaries of killed runs, and starts the files.
+  void begin();
+
   /// Any number of threads may encode at once.
   Addition encode_frame(std::int64_t number, const ImageView& picture) const;
   Addition encode_flow(std::int64_t from_frame, const FlowResult& flow) const;
@@ -44,6 +49,9 @@ class ClipFiles {
   /// Such as "flow_x_p2_00003".
   std::string numbered(const std::string& prefix, std::int64_t number) const;
   std::vector<std::filesystem::path> paths_of(std::int64_t number) const;
+  /// For the HDF5 file and the table.
+  std::filesystem::path path_beside(SaveType type) const;
+  std::filesystem::path temporary_beside(SaveType type) const;
   Addition stage(std::int64_t number) const;
 
   std::filesystem::path folder_;

@@ -5,11 +5,14 @@
 #include <deque>
 #include <exception>
 #include <future>
+#include <map>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "haliflow/frames.h"
 #include "src/extract/clip_files.h"
+#include "src/extract/clip_lock.h"
 #include "src/extract/frame_work.h"
 #include "src/extract/job.h"
 #include "src/extract/ledger.h"
@@ -38,6 +41,8 @@ class ClipRun {
   /// After the last `advance` has returned. Gives the number of flows or frames written, or throws
   /// the first failure.
   std::int64_t finish();
+  /// After `finish`.
+  std::vector<std::filesystem::path> strays() const { return reader_->strays(); }
 
  private:
   /// One frame's place in the clip.
@@ -52,14 +57,21 @@ class ClipRun {
     std::promise<void> added;
   };
 
+  FrameReader read_source() const;
   void check_source() const;
+  void check_existing_files(const Origin& origin) const;
+  double white_for(const Image& frame);
   std::optional<Turn> take_turn();
-  std::optional<Addition> process(Turn& turn, Station& station, int worker) const;
+  std::optional<Addition> process(Turn& turn, Station& station, int worker);
 
   const Clip& clip_;
   const Job& job_;
   const Ledger& ledger_;
+  /// Outlives `files_`, which removes its temporaries.
+  std::optional<ClipLock> lock_;
   std::optional<ClipFiles> files_;
+  std::once_flag found_whites_;
+  std::map<SampleType, double> whites_;
   std::optional<std::int64_t> claimed_frames_;
   std::atomic<bool> has_ended_ = false;
   std::atomic<double> finished_share_ = 0;

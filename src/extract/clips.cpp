@@ -39,12 +39,6 @@ std::vector<fs::path> read_list(const fs::path& list) {
   return paths;
 }
 
-/// A spelling whose last part is the file's or folder's own name, not "", "." or "..".
-fs::path ending_in_name(const fs::path& path) {
-  const fs::path normal = fs::absolute(path).lexically_normal();
-  return normal.has_filename() ? normal : normal.parent_path();
-}
-
 fs::path name_of(const fs::path& source, bool class_folder) {
   const fs::path full = ending_in_name(source);
   // As in denseflow, a path that spells no parent has no class.
@@ -60,6 +54,11 @@ fs::path name_of(const fs::path& source, bool class_folder) {
 }
 
 }  // namespace
+
+fs::path ending_in_name(const fs::path& path) {
+  const fs::path normal = fs::absolute(path).lexically_normal();
+  return normal.has_filename() ? normal : normal.parent_path();
+}
 
 bool is_list(const fs::path& input) {
   return io::lower_case_extension(input) == ".txt";

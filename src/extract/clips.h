@@ -16,6 +16,9 @@ struct Clip {
   std::filesystem::path name;
 };
 
+/// An absolute spelling whose last part is the file's or folder's own name, not "", "." or "..".
+std::filesystem::path ending_in_name(const std::filesystem::path& path);
+
 bool is_list(const std::filesystem::path& input);
 
 /// The input itself, or each path of a list once. With `class_folders`, a listed clip keeps its

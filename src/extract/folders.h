@@ -1,8 +1,9 @@
-// Changes to the output's folders, which fail with a FileError.
+// Work on the output's folders, which fails with a FileError.
 #pragma once
 
 #include <filesystem>
 #include <system_error>
+#include <vector>
 
 #include "src/io/fault.h"
 
@@ -23,6 +24,16 @@ inline void remove_if_present(const std::filesystem::path& file) {
 inline bool is_present(const std::filesystem::path& path) {
   std::error_code unknown;
   return std::filesystem::exists(path, unknown);
+}
+
+/// Nothing if it is not a folder.
+inline std::vector<std::filesystem::path> entries_of(const std::filesystem::path& folder) try {
+  if (!std::filesystem::is_directory(folder)) {
+    return {};
+  }
+  return {std::filesystem::directory_iterator(folder), std::filesystem::directory_iterator()};
+} catch (const std::filesystem::filesystem_error& error) {
+  throw io::file_error("read", folder, error.code().message());
 }
 
 }  // namespace haliflow::extract

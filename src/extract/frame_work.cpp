@@ -53,7 +53,7 @@ FrameWork::~FrameWork() {
   }
 }
 
-ImageView FrameWork::picture() {
+ImageView FrameWork::picture(double white) {
   if (!resizes() && frame_.type() == SampleType::u8) {
     return frame_;
   }
@@ -61,6 +61,7 @@ ImageView FrameWork::picture() {
   std::optional<ImageView> result;
   enqueue([&](Lane& lane) {
     const ImageView sent = send(lane, pinned, borrow_image(frame_.format()));
+    lane.ingest.state_full_scale(white);
     // Taken as one grey image, all channels get the same scale.
     const ImageView samples(
         sent.data(), {sent.width() * channel_count(sent.channels()), sent.height(), sent.type()});

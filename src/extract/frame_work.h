@@ -33,8 +33,8 @@ class FrameWork {
   /// Waits for the device, which may be using the borrowed memory.
   ~FrameWork();
 
-  /// The frame as 8 bits, at the output's size.
-  ImageView picture();
+  /// The frame as 8 bits, at the output's size. `white` is of a deeper frame.
+  ImageView picture(double white);
   /// Queues the frame's upload and resizing.
   DeviceFrame upload();
   FlowResult solve(const DeviceFrame& from, const DeviceFrame& to);

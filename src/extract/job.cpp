@@ -40,6 +40,9 @@ class Crew {
       const std::int64_t written =
           io::naming_file("extract", run.clip().source, [&] { return run.finish(); });
       const std::lock_guard lock(mutex_);
+      for (const std::filesystem::path& stray : run.strays()) {
+        observer_.left_out(run.clip(), stray);
+      }
       observer_.finished(run.clip(), written);
     } catch (const FileError& error) {
       const std::lock_guard lock(mutex_);

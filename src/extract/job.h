@@ -16,7 +16,7 @@ struct Job {
   std::vector<Clip> clips;
   std::filesystem::path root;
   Settings settings;
-  /// Whether a finished clip is entered in the root's Ledger.
+  /// Whether a finished clip is marked done in the root's Ledger.
   bool marks_clips = false;
   /// Whether a clip that is not a folder fails.
   bool needs_folders = false;
@@ -30,6 +30,8 @@ class Observer {
   /// `written` counts flows, or frames if the step is 0. `share` is the finished part of the job.
   virtual void progressed(std::int64_t written, double share) = 0;
   virtual void finished(const Clip& clip, std::int64_t written) = 0;
+  /// An image in the folder of a finished clip that was not taken for a frame.
+  virtual void left_out(const Clip& clip, const std::filesystem::path& stray) = 0;
   /// `cause` is one line that names a file.
   virtual void failed(const Clip& clip, const std::string& cause) = 0;
 };

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
+#include <utility>
 
 #include "src/extract/clips.h"
+#include "src/extract/origin.h"
 #include "src/extract/settings.h"
 
 namespace haliflow::extract {
@@ -22,28 +22,28 @@ class Ledger {
     unrecorded,
   };
 
-  Ledger(std::filesystem::path root, const Settings& settings);
+  Ledger(std::filesystem::path root, const Settings& settings)
+      : root_(std::move(root)), settings_(settings) {}
 
   State state_of(const Clip& clip) const;
-  /// Call it before any of the clip's files changes.
-  void unmark(const Clip& clip) const;
+
+  // These need the clip's lock.
+  /// Whether the clip's files of this type are an earlier result that `origin` may replace.
+  bool may_replace(const Clip& clip, SaveType type, const Origin& origin) const;
+  /// Records whose files these are, and that they are unfinished. Call it before any changes.
+  void begin(const Clip& clip, const Origin& origin) const;
   void mark(const Clip& clip) const;
 
  private:
-  /// One set of files that the settings write, and the options that affect it.
-  struct Product {
-    std::string name;
-    std::string options;
-  };
-
   std::filesystem::path mark_of(const Clip& clip) const { return root_ / kMarksFolder / clip.name; }
   std::filesystem::path records_of(const Clip& clip) const {
     return root_ / kRecordsFolder / clip.name;
   }
+  std::filesystem::path record_of(const Clip& clip, SaveType type) const;
+  bool has_foreign_mark(const Clip& clip) const;
 
   std::filesystem::path root_;
-  bool makes_flow_;
-  std::vector<Product> products_;
+  const Settings& settings_;
 };
 
 }  // namespace haliflow::extract

@@ -28,6 +28,11 @@ void Settings::validate() const {
 #endif
 }
 
+std::vector<SaveType> Settings::written_types() const {
+  return statistics && save_type != SaveType::csv ? std::vector{save_type, SaveType::csv}
+                                                  : std::vector{save_type};
+}
+
 ImageFormat Settings::resized(ImageFormat frame) const {
   std::int64_t width = new_width;
   std::int64_t height = new_height;

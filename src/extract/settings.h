@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "haliflow/flow.h"
 
@@ -32,7 +33,7 @@ struct Settings {
   SaveType save_type = SaveType::jpg;
   /// Whether to write the statistics of each pair too.
   bool statistics = false;
-  /// White in 16-bit and float frames that are written as JPEG; 0 finds it in each.
+  /// White in 16-bit and float frames that are written as JPEG; 0 finds it in each clip.
   double full_scale = 0;
   std::function<FlowSolver(const Device&)> make_solver;
   /// The solver's options as flags, each after a space, for telling whether they changed.
@@ -41,6 +42,8 @@ struct Settings {
   /// Throws InvalidArgument, also for a save type that the build leaves out.
   void validate() const;
   bool writes_statistics() const { return statistics || save_type == SaveType::csv; }
+  /// Each kind of file that is written.
+  std::vector<SaveType> written_types() const;
   /// `frame` at the size of the output. Throws InvalidArgument if that is too large.
   ImageFormat resized(ImageFormat frame) const;
 };

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <regex>
 #include <string_view>
 #include <tuple>
+#include <utility>
 
 #include "src/io/extension.h"
 #include "src/io/fault.h"
@@ -13,6 +15,8 @@ namespace haliflow::io {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view kDigits = "0123456789";
 
 bool is_named_as_image(const fs::path& file) {
   constexpr std::array<std::string_view, 11> kExtensions = {
@@ -23,7 +27,6 @@ bool is_named_as_image(const fs::path& file) {
 
 /// Text that sorts as people expect: in lower case, with each number's length before its digits.
 std::string natural_key(const std::string& stem) {
-  constexpr std::string_view kDigits = "0123456789";
   std::string key;
   for (std::size_t at = 0; at < stem.size();) {
     const std::size_t end = std::min(stem.find_first_not_of(kDigits, at), stem.size());
@@ -39,12 +42,35 @@ std::string natural_key(const std::string& stem) {
   return key;
 }
 
+FrameNames without_strays(std::vector<std::string> files) {
+  // No image's extension has a digit.
+  const auto is_numbered = [](const std::string& file) {
+    return file.find_first_of(kDigits) != std::string::npos;
+  };
+  const std::size_t numbered = std::ranges::count_if(files, is_numbered);
+  if (numbered < 2 || numbered < files.size() - numbered) {
+    return {std::move(files), {}};
+  }
+  const auto is_frame = [&](const std::string& file) {
+    // A series may start without a number: "shot.png", "shot (2).png".
+    return is_numbered(file) ||
+           std::ranges::any_of(files,
+                               [&, stem = fs::path(file).stem().string()](const auto& other) {
+                                 return other.starts_with(stem) && is_numbered(other);
+                               });
+  };
+  FrameNames names;
+  std::ranges::partition_copy(files, std::back_inserter(names.frames),
+                              std::back_inserter(names.strays), is_frame);
+  return names;
+}
+
 }  // namespace
 
 std::string frame_number(std::int64_t index) {
-  constexpr std::size_t kDigits = 5;
+  constexpr std::size_t kWidth = 5;
   const std::string digits = std::to_string(index);
-  return std::string(kDigits - std::min(kDigits, digits.size()), '0') + digits;
+  return std::string(kWidth - std::min(kWidth, digits.size()), '0') + digits;
 }
 
 bool is_named_as_flow(const fs::path& file) {
@@ -52,7 +78,7 @@ bool is_named_as_flow(const fs::path& file) {
   return std::regex_match(file.stem().string(), pattern);
 }
 
-std::vector<std::string> frame_names(const fs::path& folder) {
+FrameNames frame_names(const fs::path& folder) {
   // The key, the stem and the extension.
   std::vector<std::tuple<std::string, std::string, std::string>> names;
   try {
@@ -79,11 +105,13 @@ std::vector<std::string> frame_names(const fs::path& folder) {
   if (!std::ranges::all_of(files, is_named_as_flow)) {
     std::erase_if(files, is_named_as_flow);
   }
+  FrameNames result = without_strays(std::move(files));
   const auto stem_of = [](const fs::path& file) { return file.stem(); };
-  if (const auto twin = std::ranges::adjacent_find(files, {}, stem_of); twin != files.end()) {
+  if (const auto twin = std::ranges::adjacent_find(result.frames, {}, stem_of);
+      twin != result.frames.end()) {
     throw Fault("it holds one frame twice, as " + twin[0] + " and " + twin[1]);
   }
-  return files;
+  return result;
 }
 
 }  // namespace haliflow::io

@@ -14,8 +14,14 @@ std::string frame_number(std::int64_t index);
 /// Whether it is named as `haliflow extract` names flow, as in flow_x_p2_00000.jpg.
 bool is_named_as_flow(const std::filesystem::path& file);
 
+struct FrameNames {
+  std::vector<std::string> frames;
+  /// Images without a number among frames that have one, such as cover.jpg.
+  std::vector<std::string> strays;
+};
+
 /// The images that are not hidden, with numbers in their names ordered by value. Extracted flow is
 /// left out if it lies among other images. Throws a Fault if there are none, or two share a stem.
-std::vector<std::string> frame_names(const std::filesystem::path& folder);
+FrameNames frame_names(const std::filesystem::path& folder);
 
 }  // namespace haliflow::io

@@ -20,6 +20,7 @@ class FrameReader::Source {
 
   virtual Deferred next() = 0;
   virtual std::optional<std::int64_t> count() const = 0;
+  virtual std::vector<fs::path> strays() const { return {}; }
 };
 
 namespace {
@@ -34,19 +35,27 @@ class FolderSource final : public FrameReader::Source {
       : folder_(folder), names_(io::frame_names(folder)) {}
 
   FrameReader::Deferred next() override {
-    if (given_ == names_.size()) {
+    if (given_ == names_.frames.size()) {
       return {};
     }
-    return [file = folder_ / names_[given_++]] {
+    return [file = folder_ / names_.frames[given_++]] {
       return Frame{read_image(file), file.stem(), in_quotes(file)};
     };
   }
 
-  std::optional<std::int64_t> count() const override { return names_.size(); }
+  std::optional<std::int64_t> count() const override { return names_.frames.size(); }
+
+  std::vector<fs::path> strays() const override {
+    std::vector<fs::path> files;
+    for (const std::string& name : names_.strays) {
+      files.push_back(folder_ / name);
+    }
+    return files;
+  }
 
  private:
   fs::path folder_;
-  std::vector<std::string> names_;
+  io::FrameNames names_;
   std::size_t given_ = 0;
 };
 
@@ -105,8 +114,9 @@ std::string size_of(const ImageFormat& format) {
 
 }  // namespace
 
-FrameReader::FrameReader(const fs::path& path)
-    : source_(io::naming_file("read", path, [&] { return open_source(path); })) {
+FrameReader::FrameReader(const fs::path& path, SizeRule allows_size)
+    : source_(io::naming_file("read", path, [&] { return open_source(path); })),
+      allows_size_(std::move(allows_size)) {
   const Deferred first = source_->next();
   if (!first) {
     throw io::file_error("read", path, "it has no frames");
@@ -122,6 +132,10 @@ std::optional<std::int64_t> FrameReader::count() const {
   return source_->count();
 }
 
+std::vector<fs::path> FrameReader::strays() const {
+  return source_->strays();
+}
+
 std::optional<Frame> FrameReader::next() {
   const Deferred read = defer_next();
   return read ? std::optional(read()) : std::nullopt;
@@ -135,9 +149,10 @@ FrameReader::Deferred FrameReader::defer_next() {
   if (!read) {
     return {};
   }
-  return [read = std::move(read), first = format_] {
+  return [read = std::move(read), first = format_, allows_size = allows_size_] {
     Frame frame = read();
-    if (frame.image.width() != first.width || frame.image.height() != first.height) {
+    if ((frame.image.width() != first.width || frame.image.height() != first.height) &&
+        !(allows_size && allows_size(first, frame.image.format()))) {
       throw FileError(frame.description + " is " + size_of(frame.image.format()) +
                       ", but the first frame is " + size_of(first));
     }

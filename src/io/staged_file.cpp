@@ -50,8 +50,11 @@ StagedFile::StagedFile(fs::path path)
   state_ = State::empty;
 }
 
-StagedFile::StagedFile(fs::path path, Resumable /*tag*/)
-    : path_(std::move(path)), target_(path_), is_resumable_(true) {}
+StagedFile::StagedFile(fs::path path, Resumable resumable)
+    : path_(std::move(path)),
+      target_(path_),
+      temporary_(std::move(resumable.temporary)),
+      is_resumable_(true) {}
 
 StagedFile::~StagedFile() {
   discard();
@@ -92,9 +95,10 @@ void StagedFile::open() {
   }
   // Unlike mkstemp, an exclusive fopen lets the umask set the permissions.
   do {
-    const std::size_t number =
-        is_resumable_ ? hash_value(target_.filename()) : std::random_device()();
-    temporary_ = target_.parent_path() / (".haliflow-" + std::to_string(number) + ".tmp");
+    if (!is_resumable_) {
+      temporary_ =
+          target_.parent_path() / (".haliflow-" + std::to_string(std::random_device()()) + ".tmp");
+    }
     stream_ = std::fopen(temporary_.c_str(), "wbxe");
   } while (stream_ == nullptr && errno == EEXIST &&
            (!is_resumable_ || unlink(temporary_.c_str()) == 0));

@@ -15,11 +15,13 @@ class StagedFile {
   /// Fails at once if a temporary cannot be made or the target may not be replaced. Nothing stays
   /// on disk until the first write, so a process killed during long work leaves nothing behind.
   explicit StagedFile(std::filesystem::path path);
-  /// For the many files of a job that is run again after a kill. The temporary's name follows from
-  /// the target's, so the next run replaces what this one left. Nothing is tried before the first
-  /// write, and a symbolic link is replaced, not followed.
-  struct Resumable {};
-  StagedFile(std::filesystem::path path, Resumable);
+  /// For the many files of a job that is run again after a kill. The caller names the temporary
+  /// and keeps other writers from it, so the next run can find what this one left. Nothing is tried
+  /// before the first write, and a symbolic link is replaced, not followed.
+  struct Resumable {
+    std::filesystem::path temporary;
+  };
+  StagedFile(std::filesystem::path path, Resumable resumable);
   StagedFile(StagedFile&&) = delete;
   ~StagedFile();
 

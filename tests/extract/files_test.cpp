@@ -55,12 +55,25 @@ TEST_P(ExtractOnDevice, ResizesBeforeItSolves) {
                         TvL1(device(), TvL1Options::opencv()).compute(halved(0), halved(1))));
 }
 
+TEST_P(ExtractOnDevice, FramesMayChangeSizeIfTheOutputDoesNot) {
+  const Image large = add_clip("clip", 2, 96, 64).back();
+  const Image small = add_clip("clip", 1).front();
+  const Image expected =
+      TvL1(device(), TvL1Options::opencv())
+          .compute(small, reference::resized_frame(large, 48, 32, SampleType::u8));
+  for (const std::string flags : {"-nw=48 -nh=32", "-ns=32"}) {
+    expect_success("clip -o=out -s=1 -st=flo " + flags);
+    EXPECT_TRUE(same_bits(read_flow(path("out/clip/flow_00000.flo")), expected)) << flags;
+  }
+  EXPECT_THAT(run("clip -o=out -s=1 -st=flo -ns=40").errors, HasSubstr("'clip/1.png' is 96x64"));
+}
+
 TEST_P(ExtractOnDevice, PngAndStatisticsFollowTheFlow) {
   add_clip("clip", 5, 67, 33);
   expect_success("clip -o=out -s=-3 -st=flo");
   expect_success("clip -o=out -s=-3 -st=png --stats");
   expect_success("clip -o=alone -s=-3 -st=csv");
-  EXPECT_EQ(tree("alone"), (Tree{{"clip_m3.csv", contents_of(path("out/clip_m3.csv"))}}));
+  EXPECT_EQ(results("alone"), (Tree{{"clip_m3.csv", contents_of(path("out/clip_m3.csv"))}}));
 
   std::istringstream table(contents_of(path("out/clip_m3.csv")));
   std::string line;
@@ -133,6 +146,24 @@ TEST_P(ExtractOnDevice, StepZeroWritesTheFramesInColour) {
   expect_near("out/clip/img_00001.jpg",
               [&](int x, int y, int) { return frames[1].at<std::uint8_t>(x, y); });
   expect_near("out/clip/img_00002.jpg", ramps);
+}
+
+TEST_P(ExtractOnDevice, StepZeroGivesADeepClipOneWhiteAndIgnoresAlpha) {
+  add_clip("clip", 0);
+  // A fade, whose ends would pass for 8 and 10 bits.
+  const std::vector<int> levels = {240, 3600, 800};
+  for (const int level : levels) {
+    write_image(path("clip/" + io::frame_number(files_in("clip").size()) + ".png"),
+                make_image({16, 16, SampleType::u16, Channels::rgba},
+                           [&](int, int, int channel) { return channel < 3 ? level : 65535; }));
+  }
+  for (const auto& [flags, white] : {std::pair("", 4095), std::pair("--full-scale 8000", 8000)}) {
+    expect_success(std::string("clip -o=out ") + flags);
+    for (int i = 0; i < 3; ++i) {
+      const Image frame = read_image(path("out/clip/img_" + io::frame_number(i) + ".jpg"));
+      EXPECT_NEAR(frame.at<std::uint8_t>(8, 8), 255.0 * levels[i] / white, 1) << i << flags;
+    }
+  }
 }
 
 #endif

@@ -62,6 +62,14 @@ Extract::Tree Extract::tree(const std::string& folder) const {
   return files;
 }
 
+Extract::Tree Extract::results(const std::string& root) const {
+  Tree files = tree(root);
+  std::erase_if(files, [](const auto& file) {
+    return file.first.starts_with(".haliflow/") && !file.first.ends_with(".tmp");
+  });
+  return files;
+}
+
 std::vector<std::string> Extract::files_in(const std::string& folder) const {
   std::vector<std::string> names;
   for (const auto& file : tree(folder)) {

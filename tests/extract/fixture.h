@@ -31,6 +31,8 @@ class Extract : public io_test::FolderTest {
 
   Tree tree(const std::string& folder) const;
   std::vector<std::string> files_in(const std::string& folder) const;
+  /// `tree` of an output root, without the records and locks.
+  Tree results(const std::string& root) const;
 
   std::string device_name_ = "cpu";
 

@@ -120,12 +120,20 @@ TEST_F(Extract, PutsFlowAmongTheFramesButNeverOverThem) {
   EXPECT_THAT(run("clip" + kFlow).errors, HasSubstr("overwrite"));
 }
 
+TEST_F(Extract, NamesTheImagesThatItLeavesOut) {
+  write_image(path("clip/cover.png"), add_clip("clip", 2).front());
+  const Outcome result = expect_success("clip -o=out" + kFlow);
+  EXPECT_THAT(result.errors, testing::ContainsRegex("left out.*clip/cover.png"));
+  EXPECT_THAT(files_in("out/clip"), ElementsAre("flow_00000.png"));
+}
+
 struct Tally : extract::Observer {
   void progressed(std::int64_t now_written, double now_share) override {
     written = now_written;
     share = std::max(share, now_share);
   }
   void finished(const extract::Clip& /*clip*/, std::int64_t /*written*/) override {}
+  void left_out(const extract::Clip& /*clip*/, const fs::path& /*stray*/) override {}
   void failed(const extract::Clip& /*clip*/, const std::string& cause) override {
     ADD_FAILURE() << cause;
   }

@@ -3,6 +3,7 @@
 #include "kernels/quantise_adaptive.h"
 #include "kernels/quantise_bounded.h"
 #include "src/extract/frame_work.h"
+#include "src/extract/white.h"
 #include "tests/extract/reference.h"
 #include "tests/io/support.h"
 #include "tests/support/devices.h"
@@ -31,7 +32,7 @@ class ExtractKernels : public DeviceTest {
     extract::Station station(device(), settings);
     extract::FrameWork work(station, 0, frame);
     if (settings.step == 0) {
-      return {work.picture(), Location::host()};
+      return {work.picture(frame.type() == u8 ? 0 : extract::white_of(frame)), Location::host()};
     }
     const extract::DeviceFrame uploaded = work.upload();
     device().backend().sleep_until(uploaded.ready);

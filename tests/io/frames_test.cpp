@@ -40,6 +40,17 @@ TEST_F(FrameFolder, IgnoresStrayFiles) {
   EXPECT_THAT(read_frames(path("")).names, ElementsAre("img_00000"));
 }
 
+TEST_F(FrameFolder, LeavesOutImagesWithoutANumberAmongNumberedFrames) {
+  for (const char* name : {"cover.png", "labels.npy", "shot.png", "shot 2.png", "shot 3.npy"}) {
+    add(name);
+  }
+  EXPECT_EQ(read_frames(path("")).names.size(), 5);
+  EXPECT_THAT(FrameReader(path("")).strays(), ElementsAre());
+  add("take 4.png");
+  EXPECT_THAT(read_frames(path("")).names, ElementsAre("shot", "shot 2", "shot 3", "take 4"));
+  EXPECT_THAT(FrameReader(path("")).strays(), ElementsAre(path("cover.png"), path("labels.npy")));
+}
+
 TEST_F(FrameFolder, GivesTheFramesBeforeABadOne) {
   const std::vector good = {add("1.png"), add("2.png")};
   add("4.png");

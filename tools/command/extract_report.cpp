@@ -47,6 +47,10 @@ void ExtractReport::finished(const extract::Clip& clip, std::int64_t written) {
   note("done", clip, std::to_string(written) + ' ' + units_);
 }
 
+void ExtractReport::left_out(const extract::Clip& clip, const std::filesystem::path& stray) {
+  note("stray", clip, strays_.emplace_back(io::on_one_line(stray)));
+}
+
 void ExtractReport::failed(const extract::Clip& clip, const std::string& cause) {
   failures_.push_back(cause);
   note("failed", clip, cause);
@@ -67,6 +71,10 @@ void ExtractReport::conclude() {
             << " failed; " << progress_line(units_, written_, std::nullopt, elapsed.count())
             << ", in " << std::fixed << std::setprecision(1) << elapsed.count() << " s"
             << std::endl;
+  if (!strays_.empty()) {
+    std::cerr << "haliflow: images left out for having no number, such as '"
+              << std::ranges::min(strays_) << "' (-v lists them): " << strays_.size() << '\n';
+  }
   if (failures_.size() == 1) {
     throw FileError(failures_.front());
   }

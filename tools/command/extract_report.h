@@ -20,6 +20,7 @@ class ExtractReport final : public extract::Observer {
 
   void progressed(std::int64_t written, double share) override;
   void finished(const extract::Clip& clip, std::int64_t written) override;
+  void left_out(const extract::Clip& clip, const std::filesystem::path& stray) override;
   void failed(const extract::Clip& clip, const std::string& cause) override;
 
   /// Prints the totals, and throws FileError if any clip failed.
@@ -35,6 +36,7 @@ class ExtractReport final : public extract::Observer {
   std::int64_t written_ = 0;
   std::size_t finished_ = 0;
   std::size_t skipped_ = 0;
+  std::vector<std::string> strays_;
   std::vector<std::string> failures_;
 };
 
