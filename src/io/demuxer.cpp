@@ -139,6 +139,7 @@ bool Demuxer::is_before_a_join() {
   if (std::string_view(container_->iformat->name) != "mpegts") {
     return false;
   }
+  bool has_key_frame = false;
   for (std::size_t i = 1; i <= kFramesAhead && (i < packets_.size() || read_packet()); ++i) {
     const double seconds =
         (static_cast<double>(packets_[i]->dts) - static_cast<double>(packets_[i - 1]->dts)) *
@@ -147,11 +148,9 @@ bool Demuxer::is_before_a_join() {
         seconds < kLongestLossSeconds) {
       return false;
     }
-    if ((packets_[i]->flags & AV_PKT_FLAG_KEY) != 0) {
-      return true;
-    }
+    has_key_frame = has_key_frame || (packets_[i]->flags & AV_PKT_FLAG_KEY) != 0;
   }
-  return false;
+  return has_key_frame;
 }
 
 void Demuxer::check_end() const {

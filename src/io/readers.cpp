@@ -11,6 +11,7 @@
 #include "src/io/netpbm.h"
 #include "src/io/npy.h"
 #include "src/io/png.h"
+#include "src/io/samples.h"
 #include "src/io/tiff.h"
 #include "src/io/video.h"
 #include "src/rules.h"
@@ -20,6 +21,18 @@ namespace io {
 namespace {
 
 constexpr std::size_t kSignatureBytes = 8;
+
+#ifdef HALIFLOW_WITH_FFMPEG
+Image read_bmp(InputFile& file) {
+  // FFmpeg would take a file that lacks a few bytes for one with unpadded rows.
+  file.require(kSignatureBytes);
+  file.require(load_integer(&file.peek(kSignatureBytes)[2], 4, std::endian::little));
+  if (const std::optional<Image> image = open_video(file)->next()) {
+    return *image;
+  }
+  throw Fault("it holds no image");
+}
+#endif
 
 Image read_any_image(InputFile& file) {
   const std::string start = file.peek(kSignatureBytes);
@@ -42,10 +55,7 @@ Image read_any_image(InputFile& file) {
   }
   if (start.starts_with("BM")) {
 #ifdef HALIFLOW_WITH_FFMPEG
-    if (const std::optional<Image> image = open_video(file)->next()) {
-      return *image;
-    }
-    throw Fault("the file is truncated");
+    return read_bmp(file);
 #else
     throw Fault("it is BMP, which this build leaves out (HALIFLOW_WITH_FFMPEG)");
 #endif

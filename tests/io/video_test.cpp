@@ -133,7 +133,7 @@ TEST_F(VideoFile, JoinedTransportStreamsAreWholeButALostFrameIsNot) {
   for (const std::string codec : {"-c:v libx264 -g 4", "-c:v mpeg2video -g 4"}) {
     const std::string first = contents_of(make("first.ts", codec));
     // The clock starts over, goes on, or is another.
-    for (const std::string offset : {"0", "0.48", "3600"}) {
+    for (const char* offset : {"0", "0.48", "3600"}) {
       SCOPED_TRACE(codec + " at " + offset);
       const std::string second =
           contents_of(make("second.ts", codec + " -output_ts_offset " + offset));
