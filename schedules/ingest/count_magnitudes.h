@@ -48,7 +48,8 @@ inline void schedule_cpu(MagnitudeCounts& stages, Schedule& schedule) {
   Func band_counts = stages.counts.update()
                          .split(stages.entry.y, band, row, 16, Halide::TailStrategy::GuardWithIf)
                          .rfactor(band, task);
-  stages.counts.update().atomic().parallel(band);
+  // With the bins outside, each band would be counted again for every bin.
+  stages.counts.update().reorder(c, band).atomic().parallel(band);
   band_counts.compute_at(stages.counts, band).store_in(Halide::MemoryType::Stack);
   band_counts.update().allow_race_conditions().vectorize(stages.entry.x, schedule.lanes());
   stages.row_counts.update().unscheduled();
