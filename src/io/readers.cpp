@@ -11,7 +11,9 @@
 #include "src/io/netpbm.h"
 #include "src/io/npy.h"
 #include "src/io/png.h"
+#include "src/io/samples.h"
 #include "src/io/tiff.h"
+#include "src/io/video.h"
 #include "src/rules.h"
 
 namespace haliflow {
@@ -19,6 +21,18 @@ namespace io {
 namespace {
 
 constexpr std::size_t kSignatureBytes = 8;
+
+#ifdef HALIFLOW_WITH_FFMPEG
+Image read_bmp(InputFile& file) {
+  // FFmpeg would take a file that lacks a few bytes for one with unpadded rows.
+  file.require(kSignatureBytes);
+  file.require(load_integer(&file.peek(kSignatureBytes)[2], 4, std::endian::little));
+  if (const std::optional<Image> image = open_video(file)->next()) {
+    return *image;
+  }
+  throw Fault("it holds no image");
+}
+#endif
 
 Image read_any_image(InputFile& file) {
   const std::string start = file.peek(kSignatureBytes);
@@ -39,6 +53,13 @@ Image read_any_image(InputFile& file) {
     throw Fault("it is TIFF, which this build leaves out (HALIFLOW_WITH_TIFF)");
 #endif
   }
+  if (start.starts_with("BM")) {
+#ifdef HALIFLOW_WITH_FFMPEG
+    return read_bmp(file);
+#else
+    throw Fault("it is BMP, which this build leaves out (HALIFLOW_WITH_FFMPEG)");
+#endif
+  }
   if (is_pnm(start)) {
     return read_pnm(file);
   }
@@ -49,7 +70,7 @@ Image read_any_image(InputFile& file) {
     return read_npy_image(file);
   }
   throw Fault(is_flo(start) ? "it is .flo flow, not an image"
-                            : "unknown format: not PNG, JPEG, TIFF, PGM, PPM, PFM or .npy");
+                            : "unknown format: not PNG, JPEG, TIFF, BMP, PGM, PPM, PFM or .npy");
 }
 
 Image read_any_flow(InputFile& file) {
