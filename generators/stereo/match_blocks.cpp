@@ -29,42 +29,48 @@ class MatchBlocks : public Kernel<MatchBlocks> {
   Output<Buffer<int32_t, 3>> costs{"costs"};
 
   void generate() {
-    const Expr left = min(x * side, width - side);
-
-    const Expr label =
-        overread(bequests, x / 2, (y + first_row) / 2, min(c, bequests.channels() - 1)) &
-        ((1 << kLabelBits) - 1);
-    // Blocks far outside move closer, to where memory can be read. A run of labels moves as one,
+    // Up to `costs`, x and y count tiles.
+    const Expr tiles = coarsest || columns == 8 ? clamp(side / columns, 1, kMostTiles) : 1;
+    const Expr tile_bits = cast<uint32_t>(count_trailing_zeros(tiles));
+    const Expr left = min((x >> tile_bits) * side, width - side) + (x & (tiles - 1)) * columns;
+    const Expr bequest =
+        overread(bequests, (x >> tile_bits) / 2, ((y >> tile_bits) + first_row) / 2,
+                 min(c, bequests.channels() - 1));
+    // Tiles far outside move closer, to where memory can be read. A run of labels moves as one,
     // so that it shares its loads.
     const auto within_reach = [&](const Expr& moved_by) {
       return clamp(left + shift - moved_by, -side, width + kDisparityRun);
     };
     Func match("match");
     match(x, y, c) = coarsest ? within_reach(c / kDisparityRun * kDisparityRun) - c % kDisparityRun
-                              : within_reach(label);
+                              : within_reach(bequest & ((1 << kLabelBits) - 1));
 
     const Var across("across");
     const Var down("down");
-    const Expr row = (y + first_row) * side + down;
+    const Expr row = first_row * side + y * columns + down;
     Func pair("pair");
     pair(across, c, down, x, y) = {overread(own, left + across, row, 0),
                                    overread(other, match(x, y, c) + across, row, 0)};
 
-    const Expr tiles = coarsest || columns == 8 ? clamp(side / columns, 1, kMostTiles) : 1;
-    const RDom block(0, columns, 0, columns, 0, tiles, 0, tiles, "block");
-    const Expr column = block.z * columns + block.x;
-    const Tuple features = pair(column, c, block.w * columns + block.y, x, y);
-    const Expr there = match(x, y, c) + column;
+    const RDom pixel(0, columns, 0, columns, "pixel");
+    const Tuple features = pair(pixel.x, c, pixel.y, x, y);
+    const Expr there = match(x, y, c) + pixel.x;
     const Expr penalty = select(cast<uint32_t>(there) < cast<uint32_t>(width), 0, max_distance);
-    Func total("total");
-    total(x, y, c) = 0;
-    total(x, y, c) += min(add_distance(penalty, cost, features[0], features[1]), max_distance);
-    costs(x, y, c) = total(x, y, c);
+    Func tile("tile");
+    tile(x, y, c) = 0;
+    tile(x, y, c) += min(add_distance(penalty, cost, features[0], features[1]), max_distance);
+
+    const RDom part(0, tiles, 0, tiles, "part");
+    Func block("block");
+    block(x, y, c) = 0;
+    block(x, y, c) += tile(x * tiles + part.x, y * tiles + part.y, c);
+    costs(x, y, c) = is_const_one(tiles) ? tile(x, y, c) : block(x, y, c);
 
     are_planes({own, other});
     are_planes({bequests});
     are_planes({costs});
-    apply_schedule(BlockMatching{match, pair, total, block, costs, coarsest, columns, tiles});
+    apply_schedule(
+        BlockMatching{match, pair, tile, pixel, block, part, costs, coarsest, columns, tiles});
   }
 };
 

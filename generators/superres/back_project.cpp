@@ -44,8 +44,10 @@ class BackProject : public Kernel<BackProject> {
     const Expr frames = placements.channels();
     const Expr known = min(frame, frames - 1);
     Func sample("sample");
-    sample(x, y, c, frame) = {select(frame < frames, overread(placements, x, y, known), 0), overread(samples, x, y, known * channels + c)};
-    const auto field = [&](const Expr& index) { return cast<float>((sample(x, y, c, frame)[0] >> cast<uint32_t>(index * kFieldBits)) &
+    sample(x, y, c, frame) = {select(frame < frames, overread(placements, x, y, known), 0),
+                              overread(samples, x, y, known * channels + c)};
+    const auto field = [&](const Expr& index) {
+      return cast<float>((sample(x, y, c, frame)[0] >> cast<uint32_t>(index * kFieldBits)) &
                          kWeightSteps);
     };
     // Of offset i along axis j.
@@ -83,8 +85,8 @@ class BackProject : public Kernel<BackProject> {
     are_planes({correction, estimate});
     are_planes({samples, placements});
     noise_sums.dim(0).set_bounds(0, 2);
-    apply_schedule(BackProjection{strips, squares, sample, share, force, forces, each, kept, across, cell,
-                                  correction, s});
+    apply_schedule(BackProjection{strips, squares, sample, share, force, forces, each, kept, across,
+                                  cell, correction, s});
   }
 };
 

@@ -54,9 +54,12 @@ class Descend : public Kernel<Descend> {
     // What these sums come to where all signs are neutral.
     const Expr half_side = both_sides([](int) { return Expr(0.5F); });
     const Expr flat_column = 0.5F + alpha * half_side;
-    const Expr prior = above_and_below(0) + both_sides([&](int right) {
-      return select(phases.has(right), sign(right, 0) + alpha * above_and_below(right), flat_column);
-    }) - half_side * (1 + 2 * flat_column);
+    const Expr prior =
+        above_and_below(0) + both_sides([&](int right) {
+          return select(phases.has(right), sign(right, 0) + alpha * above_and_below(right),
+                        flat_column);
+        }) -
+        half_side * (1 + 2 * flat_column);
     next(x, y, c) = own + correction(x, y, c) + prior * (2 * pull);
 
     are_planes({next, estimate, correction});

@@ -19,7 +19,9 @@ struct Phases {
   Expr column(const Expr& right) const { return x + cells_to(right); }
   /// By one reciprocal for all neighbours, since a GPU has no instruction that divides integers.
   Expr cells_to(const Expr& right) const {
-    const auto divided = [&](const Expr& small) { return ((2 * small + 1) * (32768 / scale)) >> 16; };
+    const auto divided = [&](const Expr& small) {
+      return ((2 * small + 1) * (32768 / scale)) >> 16;
+    };
     return divided(c + right) - divided(c);
   }
 

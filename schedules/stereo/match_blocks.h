@@ -11,13 +11,15 @@ namespace haliflow::stereo {
 inline constexpr int kMostTiles = 16;
 
 struct BlockMatching {
-  /// The first column of the other block.
+  /// The first column of the other tile.
   Func match;
-  /// The two features that are compared, over (column in the block, c, ...).
+  /// The two features that are compared, over (column in the tile, c, ...).
   Func pair;
-  Func total;
-  /// Over the columns and rows of a tile, and then those of the tiles.
-  RDom block;
+  Func tile;
+  RDom pixel;
+  /// The sum of its tiles. It is unused if there is always just one.
+  Func block;
+  RDom part;
   Func costs;
   bool coarsest = false;
   int columns = 1;
@@ -25,21 +27,20 @@ struct BlockMatching {
 };
 
 /// A thread takes a tile and a run of labels, which share the loads of their own tile and, on the
-/// coarsest level, most of the other's. The tiles of a pixel meet in shared memory.
+/// coarsest level, most of the other's. The tiles of a block meet in shared memory.
 inline void schedule_gpu(BlockMatching& stages, Schedule& schedule) {
   using Halide::MemoryType;
-  const RDom& block = stages.block;
   const int run = stages.coarsest ? kDisparityRun : kSlotRun;
-  Func in_thread = stages.total;
+  std::vector<Func> in_thread = {stages.tile};
+  if (!stages.coarsest) {
+    in_thread.push_back(stages.match);
+  }
   if (is_const_one(stages.tiles)) {
-    PerPixel pixels{stages.costs, run, true, {stages.total, stages.match}};
+    PerPixel pixels{stages.costs, run, true, in_thread};
     schedule_gpu(pixels, schedule);
-    stages.match.unroll(c);
   } else {
     const Var block_x("block_x");
     const Var block_y("block_y");
-    const Var tile_x("tile_x");
-    const Var tile_y("tile_y");
     const Expr pixels = kMostTiles / stages.tiles;
     split_into_groups(stages.costs, run);
     stages.costs
@@ -47,78 +48,76 @@ inline void schedule_gpu(BlockMatching& stages, Schedule& schedule) {
         .reorder(c, x, y, block_x, block_y, group)
         .gpu_blocks(group)
         .never_partition_all();
-    in_thread = stages.total.update().rfactor({{block.z, tile_x}, {block.w, tile_y}});
-    stages.total.compute_at(stages.costs, x).store_in(MemoryType::Register).unroll(c);
-    stages.total.update().reorder(c, block.z, block.w).unroll(c);
+    stages.block.compute_at(stages.costs, x).store_in(MemoryType::Register).unroll(c);
+    stages.block.update().reorder(c, stages.part.x, stages.part.y).unroll(c);
 
-    Func shared = in_thread.in();
+    Func shared = stages.tile.in();
     shared.compute_at(stages.costs, block_x)
-        .store_in(MemoryType::GPUShared)
-        .reorder_storage(tile_x, x, tile_y, y, c)
-        .reorder(c, tile_x, x, tile_y, y)
-        .fuse(tile_x, x, x)
-        .fuse(tile_y, y, y)
+        .bound_extent(x, kMostTiles)
+        .bound_extent(y, kMostTiles)
+        .bound_extent(c, run)
+        .reorder(c, x, y)
         .gpu_threads(x, y)
-.bound_extent(c, run)
         .unroll(c)
         .never_partition_all();
-    in_thread.compute_at(shared, x).store_in(MemoryType::Register);
-    for (const Var& variable : {tile_x, tile_y, x, y}) {
-      in_thread.bound_extent(variable, 1);
-    }
-    if (!stages.coarsest) {
-      stages.match.compute_at(shared, x)
-          .store_in(MemoryType::Register)
-          .bound_extent(x, 1)
-          .bound_extent(y, 1)
-          .unroll(c);
+    for (Func& func : in_thread) {
+      func.compute_at(shared, x).store_in(MemoryType::Register);
     }
   }
-  in_thread.unroll(c).update().reorder(c, block.x, block.y).unroll(c).unroll(block.x);
+  for (Func& func : in_thread) {
+    func.unroll(c);
+  }
+  stages.tile.update().reorder(c, stages.pixel.x, stages.pixel.y).unroll(c).unroll(stages.pixel.x);
 }
 
 /// Vectors run along whatever is contiguous in the other image: the labels of the coarsest level,
-/// or the rows of a large block. Small blocks are gathered.
+/// or the rows of large tiles. Small tiles are gathered.
 inline void schedule_cpu(BlockMatching& stages, Schedule& schedule) {
   using Halide::MemoryType;
-  using Halide::TailStrategy;
   const Var lane("lane");
-  const RDom& block = stages.block;
+  const RDom& pixel = stages.pixel;
   Func costs = stages.costs;
-  Func total = stages.total;
+  Func tile = stages.tile;
   split_into_groups(costs, stages.coarsest ? kDisparityRun : kSlotRun);
+  costs.parallel(y);
   if (!stages.coarsest && stages.columns < 4) {
-    costs.split(x, x, lane, schedule.lanes(), TailStrategy::RoundUp)
+    costs.split(x, x, lane, schedule.lanes(), Halide::TailStrategy::RoundUp)
         .reorder(lane, c, x, group, y)
         .vectorize(lane);
-    for (Func func : {total, stages.match}) {
+    for (Func func : {tile, stages.match}) {
       func.compute_at(costs, c).store_in(MemoryType::Register).vectorize(x);
     }
-    total.update().reorder(x, block.x, block.y, block.z, block.w).vectorize(x).unroll(block.x);
-  } else if (stages.coarsest) {
-    costs.reorder(c, group, x, y);
-    total.compute_at(costs, group).store_in(MemoryType::Register).vectorize(c);
-    total.update().reorder(c, block.x, block.y, block.z, block.w).vectorize(c).unroll(block.x);
-  } else {
-    costs.reorder(c, group, x, y);
-    stages.match.compute_at(costs, group).store_in(MemoryType::Register).unroll(c);
-    Func by_column = total.update().rfactor(block.x, lane);
-    by_column.compute_at(costs, group)
-        .store_in(MemoryType::Register)
-        .reorder_storage(lane, c)
-        .reorder(lane, c)
-        .vectorize(lane)
-        .vectorize(c);
-    by_column.update().reorder(lane, c, block.y, block.z, block.w).vectorize(lane).vectorize(c);
-    // Loads of single rows, which are then joined into whole vectors.
-    stages.pair.compute_at(by_column, block.y)
-        .store_in(MemoryType::Register)
-        .vectorize(stages.pair.args()[0])
-        .unroll(c);
-    total.compute_at(costs, group).store_in(MemoryType::Register).unroll(c);
-    total.update().atomic().vectorize(block.x).unroll(c);
+    tile.update().reorder(x, pixel.x, pixel.y).vectorize(x).unroll(pixel.x);
+    return;
   }
-  costs.parallel(y);
+
+  costs.reorder(c, group, x, y);
+  Halide::LoopLevel per_tile(costs, group);
+  if (!is_const_one(stages.tiles)) {
+    stages.block.compute_at(costs, group).store_in(MemoryType::Register).vectorize(c);
+    stages.block.update().reorder(c, stages.part.x, stages.part.y).vectorize(c);
+    per_tile = Halide::LoopLevel(stages.block, stages.part.x);
+  }
+  tile.compute_at(per_tile).store_in(MemoryType::Register);
+  if (stages.coarsest) {
+    tile.vectorize(c).update().reorder(c, pixel.x, pixel.y).vectorize(c).unroll(pixel.x);
+    return;
+  }
+  stages.match.compute_at(per_tile).store_in(MemoryType::Register).unroll(c);
+  Func by_column = tile.update().rfactor(pixel.x, lane);
+  by_column.compute_at(per_tile)
+      .store_in(MemoryType::Register)
+      .reorder_storage(lane, c)
+      .reorder(lane, c)
+      .vectorize(lane)
+      .vectorize(c);
+  by_column.update().reorder(lane, c, pixel.y).vectorize(lane).vectorize(c);
+  // Loads of single rows, which are then joined into whole vectors.
+  stages.pair.compute_at(by_column, pixel.y)
+      .store_in(MemoryType::Register)
+      .vectorize(stages.pair.args()[0])
+      .unroll(c);
+  tile.unroll(c).update().atomic().vectorize(pixel.x).unroll(c);
 }
 
 }  // namespace haliflow::stereo

@@ -94,10 +94,14 @@ inline void schedule_gpu(BackProjection& stages, Schedule& schedule) {
   const int rows = schedule.tuned("tile_height");
   schedule_cells(stages, row, 1);
   const Halide::RVar run("run");
-  stages.forces.update().split(stages.frame, run, stages.frame, kFrameRun, Halide::TailStrategy::GuardWithIf);
+  stages.forces.update().split(stages.frame, run, stages.frame, kFrameRun,
+                               Halide::TailStrategy::GuardWithIf);
   if (stages.scale <= 4) {
     stages.forces.update().unroll(stages.frame);
-    stages.sample.compute_at(stages.forces, run).store_in(Halide::MemoryType::Register).bound_extent(stages.sample.args()[3], kFrameRun).unroll(stages.sample.args()[3]);
+    stages.sample.compute_at(stages.forces, run)
+        .store_in(Halide::MemoryType::Register)
+        .bound_extent(stages.sample.args()[3], kFrameRun)
+        .unroll(stages.sample.args()[3]);
   }
   stages.output
       .gpu_tile(x, y, block_x, block_y, x, y, kColumns - 1, rows - 1,

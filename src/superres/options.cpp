@@ -6,7 +6,11 @@
 namespace haliflow {
 
 BtvL1Options BtvL1Options::opencv() {
-  return {.iterations = 180, .tau = 1.3, .kernel_size = 7, .radius = 4, .flow = FarnebackOptions::opencv()};
+  return {.iterations = 180,
+          .tau = 1.3,
+          .kernel_size = 7,
+          .radius = 4,
+          .flow = FarnebackOptions::opencv()};
 }
 
 BtvL1Options BtvL1Options::fast() {

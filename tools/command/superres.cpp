@@ -4,6 +4,7 @@
 #include <exception>
 #include <filesystem>
 #include <future>
+#include <iostream>
 #include <memory>
 
 #include "haliflow/haliflow.h"
@@ -107,6 +108,9 @@ void run_superres(const SuperresFlags& flags) {
   }
   BtvL1 solver(flags.device.open(), options);
   FrameReader reader(flags.input);
+  for (const fs::path& stray : reader.strays()) {
+    std::cerr << "haliflow: '" << io::on_one_line(stray) << "' has no number, and is left out\n";
+  }
   ResultFiles files(flags.output, flags.device.threads);
   Progress progress("frames");
 
