@@ -64,7 +64,7 @@ class Rank : public Kernel<Rank> {
           overread(bequests, x / 2, (y + first_row) / 2, min(index, bequests.channels() - 1));
       score = round(score * cost_scale) + cast<float>(bequest >> kLabelBits);
     }
-    const Expr key = (Halide::reinterpret<uint32_t>(score) & ~index_mask) | cast<uint32_t>(index);
+    Expr key = (Halide::reinterpret<uint32_t>(score) & ~index_mask) | cast<uint32_t>(index);
     if (!coarsest) {
       return key;
     }

@@ -65,7 +65,8 @@ Reconstruction::Reconstruction(runtime::Queue& queue, const BtvL1Options& option
 void Reconstruction::lay_out(runtime::Layout& layout, runtime::Size size, int channels) {
   const int scale = options_.scale;
   const runtime::Size by_phase{size.width + 1, (size.height + 1) * scale};
-  channels_at_once_ = by_phase.width * scale * by_phase.height < 1'000'000 ? channels : 1;
+  const bool is_large = by_phase.width * scale * by_phase.height >= 1'000'000;
+  channels_at_once_ = is_large && scale > 2 ? 1 : channels;
   estimate_ = layout.take_planes(by_phase, scale * channels);
   spare_ = layout.take_planes(by_phase, scale * channels_at_once_);
   correction_ = layout.take_planes(by_phase, spare_.count);

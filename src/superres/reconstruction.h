@@ -29,7 +29,8 @@ class Reconstruction {
   float data_softness_ = 0;
   float prior_pull_ = 0;
   float prior_slope_ = 0;
-  /// They are independent, so large frames take one at a time, which stays in the cache.
+  /// They are independent, so large frames take one at a time, which stays in the cache. At scale 2
+  /// the placements, which they share, are larger than the estimate.
   int channels_at_once_ = 0;
   runtime::Planes estimate_;
   runtime::Planes spare_;
