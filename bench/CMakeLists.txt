@@ -1,6 +1,7 @@
-add_executable(haliflow-bench flow_cases.cpp inputs.cpp main.cpp measure.cpp report.cpp
-                              stereo_cases.cpp superres_cases.cpp)
-target_link_libraries(haliflow-bench PRIVATE haliflow_program haliflow_scenes)
+add_executable(haliflow-bench array_calls.cpp array_cases.cpp flow_cases.cpp inputs.cpp main.cpp
+                              measure.cpp report.cpp stereo_cases.cpp superres_cases.cpp)
+target_link_libraries(haliflow-bench PRIVATE changed_pixels haliflow_program haliflow_runtime_headers
+                                             haliflow_scenes)
 
 if(HALIFLOW_WITH_OPENCV)
   # Debian's libopencv-contrib-dev has the headers and libraries, but no CMake package.
@@ -8,10 +9,10 @@ if(HALIFLOW_WITH_OPENCV)
   find_library(OPENCV_OPTFLOW opencv_optflow)
 endif()
 if(HALIFLOW_WITH_OPENCV AND OPENCV_INCLUDE_DIR AND OPENCV_OPTFLOW)
-  target_sources(haliflow-bench PRIVATE opencv_peer.cpp)
+  target_sources(haliflow-bench PRIVATE opencv_arrays.cpp opencv_peer.cpp)
   target_include_directories(haliflow-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
   target_link_libraries(haliflow-bench PRIVATE ${OPENCV_OPTFLOW})
-  foreach(module calib3d core superres video)
+  foreach(module calib3d core imgproc superres video)
     find_library(OPENCV_${module} opencv_${module} REQUIRED)
     target_link_libraries(haliflow-bench PRIVATE ${OPENCV_${module}})
   endforeach()

@@ -21,6 +21,8 @@ struct Measurement {
   double milliseconds = 0;
   double workspace_bytes_per_pixel = 0;
   std::optional<double> opencv_milliseconds = std::nullopt;
+  /// The bytes that it must read and write, over those that a plain copy moves in that time.
+  double share_of_copy = 0;
 };
 
 /// OpenCV's time for a case, and the speed-ups to reach (0: none is set).
@@ -40,6 +42,7 @@ struct Case {
   std::optional<Target> recorded = std::nullopt;
 };
 
+void add_array_cases(std::vector<Case>& cases);
 void add_flow_cases(std::vector<Case>& cases);
 void add_stereo_cases(std::vector<Case>& cases);
 void add_superres_cases(std::vector<Case>& cases);

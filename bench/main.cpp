@@ -24,6 +24,7 @@ std::vector<Case> chosen_cases(const std::vector<std::string>& filters) {
   add_flow_cases(cases);
   add_stereo_cases(cases);
   add_superres_cases(cases);
+  add_array_cases(cases);
   std::erase_if(cases, [&](const Case& candidate) {
     return !filters.empty() && std::ranges::none_of(filters, [&](const std::string& filter) {
       return candidate.name.find(filter) != std::string::npos;

@@ -6,14 +6,11 @@
 #include <opencv2/superres.hpp>
 #include <opencv2/video/tracking.hpp>
 
+#include "bench/opencv_mat.h"
 #include "bench/timing.h"
 
 namespace haliflow::bench {
 namespace {
-
-cv::Mat as_mat(const Image& image) {
-  return {image.height(), image.width(), CV_8UC(channel_count(image.channels())), image.data()};
-}
 
 double time_flow(cv::DenseOpticalFlow& peer, const ImagePair& pair) {
   cv::Mat flow;

@@ -47,13 +47,17 @@ std::map<std::string, Target> read_baseline(const std::filesystem::path& path) {
 
 void print_report(std::vector<Row> rows) {
   std::ranges::stable_sort(rows, {}, share_of_required);
-  std::printf("%-30s %10s %8s %10s %9s %9s %5s\n", "case", "ms", "bytes/px", "OpenCV ms",
-              "speed-up", "required", "goal");
+  std::printf("%-34s %10s %8s %8s %10s %9s %9s %5s\n", "case", "ms", "bytes/px", "of copy",
+              "OpenCV ms", "speed-up", "required", "goal");
   for (const Row& row : rows) {
-    std::printf("%-30s %10.3f %8.1f", row.name.c_str(), row.measured.milliseconds,
-                row.measured.workspace_bytes_per_pixel);
+    std::printf("%-34s %10.4g", row.name.c_str(), row.measured.milliseconds);
+    if (row.measured.share_of_copy > 0) {
+      std::printf(" %8s %7.0f%%", "", 100 * row.measured.share_of_copy);
+    } else {
+      std::printf(" %8.1f %8s", row.measured.workspace_bytes_per_pixel, "");
+    }
     if (row.target) {
-      std::printf(" %10.3f %8.1fx", row.target->opencv_milliseconds, speedup(row));
+      std::printf(" %10.4g %8.2fx", row.target->opencv_milliseconds, speedup(row));
     }
     if (row.target && row.target->required > 0) {
       std::printf(" %9g %5g%s", row.target->required, row.target->goal,

@@ -18,7 +18,7 @@ inline double milliseconds_of(const std::function<void()>& run) {
 /// each run and `check` after it, off the clock.
 inline double median_milliseconds(
     const std::function<void()>& run, const std::function<void()>& prepare = [] {},
-    const std::function<void()>& check = [] {}) {
+    const std::function<void()>& check = [] {}, int budget_milliseconds = 700) {
   using Clock = std::chrono::steady_clock;
   constexpr std::size_t kFewestRuns = 3;
   constexpr std::size_t kMostRuns = 51;
@@ -29,7 +29,7 @@ inline double median_milliseconds(
     return time;
   };
   timed_run();
-  const auto deadline = Clock::now() + std::chrono::milliseconds(700);
+  const auto deadline = Clock::now() + std::chrono::milliseconds(budget_milliseconds);
   std::vector<double> times;
   while (times.size() < kFewestRuns || (times.size() < kMostRuns && Clock::now() < deadline)) {
     times.push_back(timed_run());

@@ -100,4 +100,10 @@ foreach(radius RANGE 1 7)
   add_kernel(superres_descend_${radius} superres/descend.cpp radius=${radius})
 endforeach()
 
+include(HaliflowArrays)
+include(array/table.cmake)
+write_array_table()
+add_array_kernel(array_finish_extremes finish extremes=true)
+add_array_kernel(array_finish_sums finish)
+
 link_kernels()

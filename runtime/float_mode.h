@@ -4,20 +4,32 @@
 
 namespace haliflow::runtime {
 
-/// While it lives, this thread rounds to nearest, masks float exceptions and flushes denormals.
-/// Results then do not depend on the application's mode, and flat regions, where values decay
-/// towards zero, run at full speed.
+/// While it lives, this thread rounds to nearest and masks float exceptions, so that results do not
+/// depend on the application's mode.
 class KernelFloatMode {
  public:
-  KernelFloatMode() { _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | kDenormalsAreZero); }
+  static constexpr unsigned kKeepingDenormals = _MM_MASK_MASK;
+  /// Flat regions, where values decay towards zero, then run at full speed.
+  static constexpr unsigned kFlushingDenormals = _MM_MASK_MASK | _MM_FLUSH_ZERO_ON | 0x40;
+
+  explicit KernelFloatMode(unsigned mode = kFlushingDenormals) : changes_(current() != mode) {
+    if (changes_) {
+      _mm_setcsr(mode);
+    }
+  }
   KernelFloatMode(const KernelFloatMode&) = delete;
   KernelFloatMode& operator=(const KernelFloatMode&) = delete;
-  ~KernelFloatMode() { _mm_setcsr(saved_); }
+  ~KernelFloatMode() {
+    if (changes_) {
+      _mm_setcsr(saved_);
+    }
+  }
+
+  static unsigned current() { return _mm_getcsr() & ~unsigned{_MM_EXCEPT_MASK}; }
 
  private:
-  static constexpr unsigned kDenormalsAreZero = 0x40;
-
   unsigned saved_ = _mm_getcsr();
+  bool changes_;
 };
 
 }  // namespace haliflow::runtime

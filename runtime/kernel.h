@@ -11,6 +11,9 @@ struct KernelTraits {
   int interleaved = 0;
   /// The cap on a GPU thread's registers; 0 leaves it to the compiler.
   int max_registers = 0;
+  /// The shape of a block of a fold: see generators/array/fold.cpp.
+  int rows = 0;
+  int steps = 0;
 };
 
 template <typename Function>

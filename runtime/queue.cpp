@@ -10,7 +10,7 @@ namespace haliflow::runtime {
 Queue::Queue(Backend& backend) : backend_(backend), on_host_(backend.location().is_host()) {}
 
 void Queue::prepare(const Stream& stream) {
-  stream_ = &stream;
+  use(stream);
   if (!loop_state_) {
     std::shared_ptr<void> state = backend_.allocate(sizeof(LoopState));
     zero(state.get(), sizeof(LoopState));
@@ -32,20 +32,6 @@ void Queue::repeat(const Loop& loop, const Work& trip) {
     again = state.residuals.back() > loop.stop_residual && steps_done < loop.max_steps;
     state = {.steps_done = again ? steps_done : 0};
     transfer(&state, loop_state_.get());
-  }
-}
-
-Queue::Descriptor::Descriptor(const Array& array, bool on_host) {
-  if (on_host) {
-    buffer_.host = static_cast<std::uint8_t*>(const_cast<void*>(array.data));
-  } else {
-    buffer_.device = reinterpret_cast<std::uintptr_t>(array.data);
-  }
-  buffer_.type = array.type;
-  buffer_.dimensions = array.rank;
-  buffer_.dim = axes_.data();
-  for (int i = 0; i < array.rank; ++i) {
-    axes_[i] = {0, array.axes[i].extent, array.axes[i].stride};
   }
 }
 

@@ -59,6 +59,10 @@ class Queue : private KernelHost {
   /// The calls below are valid only inside it.
   virtual void run(const Stream& stream, const Work& work) = 0;
 
+  /// Likewise, for an owner that keeps to one stream and waits for it before its memory goes. It
+  /// costs no event, keeps denormals, and allows neither `repeat` nor `replay`.
+  virtual void run_on_sole_stream(const Stream& stream, const Work& work) = 0;
+
   /// Takes the generator's inputs, then its outputs; buffers as Array or Planes.
   template <typename Function, typename... Arguments>
   void launch(const Kernel<Function>& kernel, const Arguments&... arguments) {
@@ -89,6 +93,7 @@ class Queue : private KernelHost {
  protected:
   /// Makes the device's LoopState on first use.
   void prepare(const Stream& stream);
+  void use(const Stream& stream) { stream_ = &stream; }
   const Stream& stream() const { return *stream_; }
   int max_registers() const { return max_registers_; }
   KernelHost* as_host() { return this; }
@@ -98,7 +103,19 @@ class Queue : private KernelHost {
  private:
   class Descriptor {
    public:
-    Descriptor(const Array& array, bool on_host);
+    Descriptor(const Array& array, bool on_host) {
+      if (on_host) {
+        buffer_.host = static_cast<std::uint8_t*>(const_cast<void*>(array.data));
+      } else {
+        buffer_.device = reinterpret_cast<std::uintptr_t>(array.data);
+      }
+      buffer_.type = array.type;
+      buffer_.dimensions = array.rank;
+      buffer_.dim = axes_.data();
+      for (int i = 0; i < array.rank; ++i) {
+        axes_[i] = {0, array.axes[i].extent, array.axes[i].stride};
+      }
+    }
     Descriptor(const Descriptor&) = delete;
     operator halide_buffer_t*() { return &buffer_; }
 

@@ -46,3 +46,13 @@ foreach(kernel bequeath decide inherit start sweep)
     list(APPEND tuning_cpu_stereo_${kernel}_${type} interleaved:0)
   endforeach()
 endforeach()
+
+# The array operations, by generator. A fold's steps of 0 follow the width of its blocks.
+set(tuning_cuda_array_finish fan:12)
+set(tuning_cuda_array_fold rows:8 steps:16)
+set(tuning_cuda_array_fold_columns rows:32)
+set(tuning_cuda_array_map takes_runs:1)
+set(tuning_cpu_array_finish fan:1)
+set(tuning_cpu_array_fold rows:1 steps:0)
+set(tuning_cpu_array_fold_columns rows:1)
+set(tuning_cpu_array_map takes_runs:0)

@@ -1,6 +1,16 @@
 add_library(
   haliflow STATIC
   $<TARGET_OBJECTS:haliflow_runtime>
+  array/arithmetic.cpp
+  array/filters.cpp
+  array/fold.cpp
+  array/fused.cpp
+  array/launcher.cpp
+  array/mixing.cpp
+  array/reductions.cpp
+  array/rows.cpp
+  array/scalars.cpp
+  array/table.cpp
   brox/brox.cpp
   brox/options.cpp
   copy.cpp

@@ -6,6 +6,7 @@
 #include "haliflow/image.h"
 #include "runtime/backend.h"
 #include "src/rules.h"
+#include "src/sample_types.h"
 #include "src/views.h"
 
 namespace haliflow {
@@ -16,14 +17,6 @@ bool is_rows_of_bytes(const ImageView& view) {
   const Strides& strides = view.strides();
   return strides.pixel == dense.pixel && strides.row >= dense.row &&
          (strides.channel == dense.channel || view.channels() == Channels::grey);
-}
-
-template <typename View>
-View channel_of(const View& view, int channel) {
-  return {view.address(0, 0, channel),
-          {view.width(), view.height(), view.type(), Channels::grey},
-          view.strides(),
-          view.location()};
 }
 
 /// The same pixels, with the axes reversed along which `strides` run backwards.
@@ -51,14 +44,7 @@ void copy_samples(const ImageView& from, const MutableImageView& to) {
 }
 
 void rearrange_on_host(const ImageView& from, const MutableImageView& to) {
-  switch (from.type()) {
-    case SampleType::u8:
-      return copy_samples<std::uint8_t>(from, to);
-    case SampleType::u16:
-      return copy_samples<std::uint16_t>(from, to);
-    case SampleType::f32:
-      return copy_samples<float>(from, to);
-  }
+  with_sample_type(from.type(), [&]<typename T>(T /*type*/) { copy_samples<T>(from, to); });
 }
 
 Device device_between(const ImageView& from, const ImageView& to) {
@@ -106,8 +92,9 @@ void enqueue_copy(const ImageView& from, const MutableImageView& to, const Strea
 void copy(const ImageView& from, const MutableImageView& to, const Stream& stream) {
   check_view(from, "from");
   check_view(to, "to");
-  require(from.format() == to.format(), "to", to_string(to.format()),
-          "must be " + to_string(from.format()) + ", as from is");
+  if (from.format() != to.format()) {
+    refuse("to", to_string(to.format()), "must be " + to_string(from.format()) + ", as from is");
+  }
   enqueue_copy(from, to, stream);
   stream.synchronize(device_between(from, to));
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/rules.h"
+#include "src/sample_types.h"
 #include "src/views.h"
 
 namespace haliflow {
@@ -70,8 +71,7 @@ runtime::Array as_array(const ImageView& view) {
     return runtime::Array::Axis{extent, static_cast<int>(bytes / byte_count(view.type()))};
   };
   return {view.data(),
-          by_type(view.type(), halide_type_of<std::uint8_t>(), halide_type_of<std::uint16_t>(),
-                  halide_type_of<float>()),
+          with_sample_type(view.type(), []<typename T>(T /*type*/) { return halide_type_of<T>(); }),
           3,
           {axis(view.width(), view.strides().pixel), axis(view.height(), view.strides().row),
            axis(channel_count(view.channels()), view.strides().channel)}};

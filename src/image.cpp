@@ -13,14 +13,10 @@
 namespace haliflow {
 namespace {
 
-struct Named {
-  std::string_view name;
-  int count;
-};
-
-constexpr std::array<Named, 3> kSampleTypes = {{{"u8", 1}, {"u16", 2}, {"f32", 4}}};
-constexpr std::array<Named, 6> kChannels = {
-    {{"grey", 1}, {"rgb", 3}, {"bgr", 3}, {"rgba", 4}, {"bgra", 4}, {"uv", 2}}};
+constexpr std::array<std::string_view, 7> kTypeNames = {"u8",  "u16", "f32", "s8",
+                                                        "s16", "s32", "f64"};
+constexpr std::array<std::string_view, 6> kChannelNames = {"grey", "rgb",  "bgr",
+                                                           "rgba", "bgra", "uv"};
 
 std::string size_text(std::int64_t width, std::int64_t height) {
   return std::to_string(width) + "x" + std::to_string(height);
@@ -33,17 +29,11 @@ std::shared_ptr<void> allocate(const ImageFormat& format, Location location) {
 
 }  // namespace
 
-int byte_count(SampleType type) {
-  return kSampleTypes.at(static_cast<int>(type)).count;
-}
-int channel_count(Channels channels) {
-  return kChannels.at(static_cast<int>(channels)).count;
-}
 std::string_view to_string(SampleType type) {
-  return kSampleTypes.at(static_cast<int>(type)).name;
+  return kTypeNames.at(static_cast<int>(type));
 }
 std::string_view to_string(Channels channels) {
-  return kChannels.at(static_cast<int>(channels)).name;
+  return kChannelNames.at(static_cast<int>(channels));
 }
 
 std::string to_string(const ImageFormat& format) {
@@ -65,7 +55,7 @@ void check_view(const ImageView& view, std::string_view name) {
   const std::ptrdiff_t sample = byte_count(view.type());
   const auto [row, pixel, channel] = view.strides();
   const auto offsets = static_cast<std::ptrdiff_t>(reinterpret_cast<std::uintptr_t>(view.data()));
-  require((offsets | row | pixel | channel) % sample == 0, name, to_string(view.type()),
+  require(((offsets | row | pixel | channel) & (sample - 1)) == 0, name, to_string(view.type()),
           "its address and strides are not all multiples of a sample's size");
 
   const auto length = [](std::ptrdiff_t stride, int extent) {
@@ -73,12 +63,19 @@ void check_view(const ImageView& view, std::string_view name) {
   };
   const double span = length(row, view.height()) + length(pixel, view.width()) +
                       length(channel, channel_count(view.channels()));
-  require(span / sample <= std::numeric_limits<int>::max(), name, "strided too widely",
-          "must span fewer than 2^31 samples");
+  require(span <= static_cast<double>(sample * std::numeric_limits<int>::max()), name,
+          "strided too widely", "must span fewer than 2^31 samples");
+}
+
+void check_solver_type(const ImageView& view, std::string_view name) {
+  using enum SampleType;
+  require(view.type() == u8 || view.type() == u16 || view.type() == f32, name,
+          to_string(view.type()), "must be u8, u16 or f32");
 }
 
 void check_picture(const ImageView& view, std::string_view name) {
   check_view(view, name);
+  check_solver_type(view, name);
   if (view.channels() == Channels::uv) {
     refuse(name, to_string(view.format()), "must be grey or colour");
   }
@@ -102,6 +99,14 @@ ImageView rgb_view(const ImageView& picture) {
           {picture.width(), picture.height(), picture.type(), Channels::rgb},
           strides,
           picture.location()};
+}
+
+MutableImageView as_view(const runtime::Planes& planes, Channels channels, Location location) {
+  constexpr auto kBytes = static_cast<std::ptrdiff_t>(sizeof(float));
+  return {planes.data,
+          {planes.size.width, planes.size.height, SampleType::f32, channels},
+          {kBytes * planes.pitch(), kBytes, kBytes * planes.plane_stride()},
+          location};
 }
 
 void detail::check_crop(const ImageFormat& format, int x, int y, int width, int height) {

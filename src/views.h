@@ -6,6 +6,7 @@
 
 #include "haliflow/device.h"
 #include "haliflow/image.h"
+#include "runtime/planes.h"
 
 namespace haliflow {
 
@@ -15,13 +16,25 @@ std::string to_string(const ImageFormat& format);
 /// Throws InvalidArgument, about the image called `name`, unless the view is well formed.
 void check_view(const ImageView& view, std::string_view name);
 
-/// Likewise, and it must be grey or colour.
+/// Likewise, unless the solvers take its type.
+void check_solver_type(const ImageView& view, std::string_view name);
+/// Both, and it must be grey or colour.
 void check_picture(const ImageView& view, std::string_view name);
 void check_same_size(const ImageView& view, std::string_view name, const ImageView& like,
                      std::string_view like_name);
 
 /// Red, green and blue in that order, whatever the picture's channels.
 ImageView rgb_view(const ImageView& picture);
+
+template <typename View>
+View channel_of(const View& view, int channel) {
+  return {view.address(0, 0, channel),
+          {view.width(), view.height(), view.type(), Channels::grey},
+          view.strides(),
+          view.location()};
+}
+
+MutableImageView as_view(const runtime::Planes& planes, Channels channels, Location location);
 
 /// The device that owns memory at `location`.
 Device device_at(Location location);

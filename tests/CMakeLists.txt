@@ -2,6 +2,12 @@ find_package(GTest REQUIRED)
 
 add_executable(
   haliflow-tests
+  array/contract_test.cpp
+  array/elementwise_test.cpp
+  array/filters_test.cpp
+  array/mixing_test.cpp
+  array/reductions_test.cpp
+  array/support.cpp
   command/command_test.cpp
   command/stereo_test.cpp
   command/superres_test.cpp
@@ -41,7 +47,7 @@ add_executable(
   support/allocations.cpp
   support/images.cpp
   support/stage_fixture.cpp)
-target_link_libraries(haliflow-tests PRIVATE haliflow_scenes haliflow_kernels
+target_link_libraries(haliflow-tests PRIVATE changed_pixels faded haliflow_scenes haliflow_kernels
                                              haliflow_runtime_headers GTest::gmock_main)
 target_compile_options(haliflow-tests PRIVATE -O1)
 target_precompile_headers(haliflow-tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
@@ -61,6 +67,6 @@ foreach(limit avx2 baseline)
   set_tests_properties(InstructionSet.${limit} PROPERTIES ENVIRONMENT HALIFLOW_CPU_LIMIT=${limit})
 endforeach()
 
-add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk,csbp_default/tsukuba,btvl1_fast/calendar)
+add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk,csbp_default/tsukuba,btvl1_fast/calendar,sum_u8/vga)
 
 add_subdirectory(build_checks)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "haliflow/array_ops.h"
 #include "haliflow/brox.h"
 #include "haliflow/btvl1.h"
 #include "haliflow/csbp.h"

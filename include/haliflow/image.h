@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,13 +18,20 @@ inline constexpr std::int64_t kMaxPixels = std::int64_t{128} << 20;
 void check_size(std::int64_t width, std::int64_t height,
                 std::string_view name = "the image's size");
 
-enum class SampleType { u8, u16, f32 };
+/// The solvers take the first three, and the array operations all.
+enum class SampleType { u8, u16, f32, s8, s16, s32, f64 };
 
-/// What the channels of a pixel mean, in order. `uv` is optical flow.
+/// What the channels of a pixel mean, in order. `uv` is optical flow, or any other pair.
 enum class Channels { grey, rgb, bgr, rgba, bgra, uv };
 
-int byte_count(SampleType type);
-int channel_count(Channels channels);
+constexpr int byte_count(SampleType type) {
+  constexpr std::array kBytes = {1, 2, 4, 1, 2, 4, 8};
+  return kBytes.at(static_cast<std::size_t>(type));
+}
+constexpr int channel_count(Channels channels) {
+  constexpr std::array kCounts = {1, 3, 3, 4, 4, 2};
+  return kCounts.at(static_cast<std::size_t>(channels));
+}
 std::string_view to_string(SampleType type);
 std::string_view to_string(Channels channels);
 

@@ -27,6 +27,12 @@ class CpuQueue final : public Queue {
     work();
   }
 
+  void run_on_sole_stream(const Stream& stream, const Work& work) override {
+    const KernelFloatMode float_mode(KernelFloatMode::kKeepingDenormals);
+    use(stream);
+    work();
+  }
+
   void zero(void* data, std::size_t bytes) override { std::memset(data, 0, bytes); }
 
   Array replay(const GraphKey& /*key*/, const std::function<Array()>& work) override {
@@ -38,6 +44,9 @@ class CpuQueue final : public Queue {
  private:
   int parallel_for(halide_task_t task, int first, int count,
                    std::uint8_t* closure) noexcept override {
+    if (count == 1) {
+      return task(as_host(), first, closure);
+    }
     std::atomic<int> status = 0;
     const auto run_task = [&](int index) {
       if (const int result = task(as_host(), first + index, closure)) {

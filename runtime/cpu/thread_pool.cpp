@@ -16,6 +16,7 @@ namespace {
 
 struct Job {
   void drain() {
+    const KernelFloatMode as_the_callers(float_mode);
     for (int index = next++; index < count; index = next++) {
       task(index);
     }
@@ -23,6 +24,7 @@ struct Job {
 
   const std::function<void(int)>& task;
   int count;
+  unsigned float_mode = KernelFloatMode::current();
   std::atomic<int> next = 0;
   std::atomic<int> helpers = 0;
 };
@@ -65,7 +67,6 @@ class ThreadPool::Crew {
   }
 
   void work(const std::stop_token& stop) {
-    const KernelFloatMode float_mode;
     while (!stop.stop_requested()) {
       const auto bedtime = std::chrono::steady_clock::now() + kStayAwake;
       while (!has_jobs_ && std::chrono::steady_clock::now() < bedtime) {

@@ -60,6 +60,13 @@ void CudaQueue::run(const Stream& stream, const Work& work) {
   work();
 }
 
+void CudaQueue::run_on_sole_stream(const Stream& stream, const Work& work) {
+  const KernelFloatMode float_mode(KernelFloatMode::kKeepingDenormals);
+  const ContextScope scope(context_);
+  use(stream);
+  work();
+}
+
 void CudaQueue::zero(void* data, std::size_t bytes) {
   if (recording_ != nullptr) {
     recording_->add_zero(data, bytes);

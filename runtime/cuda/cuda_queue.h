@@ -16,6 +16,7 @@ class CudaQueue final : public Queue {
   ~CudaQueue() override;
 
   void run(const Stream& stream, const Work& work) override;
+  void run_on_sole_stream(const Stream& stream, const Work& work) override;
   void zero(void* data, std::size_t bytes) override;
   void repeat(const Loop& loop, const Work& trip) override;
   Array replay(const GraphKey& key, const std::function<Array()>& work) override;

@@ -7,6 +7,7 @@
 #include "kernels/warp_image_u8.h"
 #include "src/device_port.h"
 #include "src/rules.h"
+#include "src/views.h"
 
 namespace haliflow {
 
@@ -44,6 +45,7 @@ Image Warper::warp(const ImageView& image, const ImageView& flow) {
 void Warper::enqueue_warp(const ImageView& image, const ImageView& flow,
                           const MutableImageView& warped, const Stream& stream) {
   engine_->check(image, "the image");
+  check_solver_type(image, "the image");
   engine_->check(flow, "the flow", flow_format(image.width(), image.height()));
   engine_->check(warped, "the warped image", image.format());
   engine_->launch(by_type(image.type(), kernels::warp_image_u8, kernels::warp_image_u16,

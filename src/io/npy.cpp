@@ -162,9 +162,10 @@ void write_header(StagedFile& file, const ImageFormat& format) {
   // The format pads the header to a multiple of 64 bytes. Every allowed size fits in two.
   constexpr std::size_t kHeaderBytes = 128;
   constexpr char kDictionaryBytes = kHeaderBytes - kNpySignature.size() - 4;
-  const std::string type = format.type == SampleType::f32   ? "<f4"
-                           : format.type == SampleType::u16 ? "<u2"
-                                                            : "|u1";
+  const int bytes = byte_count(format.type);
+  const char kind = to_string(format.type)[0];
+  const std::string type = {bytes == 1 ? '|' : '<', kind == 's' ? 'i' : kind,
+                            static_cast<char>('0' + bytes)};
   const int channels = channel_count(format.channels);
   std::string header(kNpySignature);
   header += {1, 0, kDictionaryBytes, 0};

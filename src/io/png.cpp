@@ -134,8 +134,9 @@ Image read_png(InputFile& file) {
 }
 
 void write_png(StagedFile& file, const ImageView& image) {
-  require(image.type() != SampleType::f32 && image.channels() != Channels::uv, "the image",
-          to_string(image.format()), "PNG holds u8 or u16, grey or colour");
+  require((image.type() == SampleType::u8 || image.type() == SampleType::u16) &&
+              image.channels() != Channels::uv,
+          "the image", to_string(image.format()), "PNG holds u8 or u16, grey or colour");
   check_view(image, "the image");
   // A copy gathers any strides and location, and costs little beside the compression.
   const Image rows(image, Location::host());

@@ -6,6 +6,7 @@
 
 #include "haliflow/image.h"
 #include "src/io/input_file.h"
+#include "src/sample_types.h"
 
 namespace haliflow::io {
 
@@ -43,17 +44,5 @@ Image read_raster(InputFile& file, std::int64_t width, std::int64_t height, Chan
 /// The format of an image that a header describes, once its size has passed `check_size`.
 ImageFormat checked_format(std::int64_t width, std::int64_t height, SampleType type,
                            Channels channels);
-
-/// Calls `visit` with a value of the C++ type that `type` names.
-template <typename Visit>
-void with_sample_type(SampleType type, const Visit& visit) {
-  if (type == SampleType::u8) {
-    visit(std::uint8_t{});
-  } else if (type == SampleType::u16) {
-    visit(std::uint16_t{});
-  } else {
-    visit(float{});
-  }
-}
 
 }  // namespace haliflow::io

@@ -7,22 +7,11 @@
 #include "kernels/superres_import_uint16.h"
 #include "kernels/superres_import_uint8.h"
 #include "src/device_port.h"
+#include "src/views.h"
 
 namespace haliflow::superres {
 
 using runtime::Planes;
-
-namespace {
-
-MutableImageView as_view(const Planes& planes, Channels channels, Location location) {
-  constexpr auto kBytes = static_cast<std::ptrdiff_t>(sizeof(float));
-  return {planes.data,
-          {planes.size.width, planes.size.height, SampleType::f32, channels},
-          {kBytes * planes.pitch(), kBytes, kBytes * planes.plane_stride()},
-          location};
-}
-
-}  // namespace
 
 FrameWindow::FrameWindow(Device device, const BtvL1Options& options)
     : device_(std::move(device)), options_(options) {}

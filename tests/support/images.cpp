@@ -7,6 +7,8 @@
 #include <cstring>
 #include <future>
 
+#include "src/sample_types.h"
+
 namespace haliflow::test {
 namespace {
 
@@ -28,13 +30,10 @@ Image make_image(const ImageFormat& format, const std::function<double(int, int,
   Image image(format);
   for_each_sample(format, [&](int x, int y, int channel) {
     const double sample = value(x, y, channel);
-    if (format.type == SampleType::u8) {
-      image.at<std::uint8_t>(x, y, channel) = static_cast<std::uint8_t>(std::lround(sample));
-    } else if (format.type == SampleType::u16) {
-      image.at<std::uint16_t>(x, y, channel) = static_cast<std::uint16_t>(std::lround(sample));
-    } else {
-      image.at<float>(x, y, channel) = static_cast<float>(sample);
-    }
+    with_sample_type(format.type, [&]<typename T>(T) {
+      image.at<T>(x, y, channel) =
+          is_float(format.type) ? static_cast<T>(sample) : static_cast<T>(std::lround(sample));
+    });
   });
   return image;
 }

@@ -1,0 +1,113 @@
+#include "schedules/array/map.h"
+
+#include "generators/array/formats.h"
+#include "schedules/array/exact_products.h"
+#include "schedules/array/wide_access.h"
+
+namespace haliflow::array {
+namespace {
+
+using Halide::Stage;
+using Halide::TailStrategy;
+
+const Var block_x("block_x");
+
+const Var lane("lane");
+
+/// Leaves x over pixels, whose channels are written out.
+void split_into_pixels(Stage stage, int channels) {
+  stage.split(x, x, c, channels, TailStrategy::RoundUp).unroll(c);
+}
+
+/// A thread takes adjacent pixels. Without gaps, an image is one long row.
+void take_runs(Stage stage, const Mapping& stages) {
+  const Var row("row");
+  const Var thread("thread");
+  const Var block_y(kWideLoop);
+  const Expr height = stages.output.output_buffers()[0].height();
+  const Expr across = select(height == 1, 256, 32);
+  stage.split(x, x, lane, stages.run, TailStrategy::RoundUp)
+      .split(y, y, row, stages.rows,
+             stages.rows > 1 ? TailStrategy::ShiftInwards : TailStrategy::RoundUp)
+      .reorder(c, lane, row, x, y)
+      .unroll(lane)
+      .unroll(row)
+      .gpu_tile(x, y, block_x, block_y, thread, y, across, select(height == 1, 1, 4),
+                TailStrategy::GuardWithIf)
+      .never_partition_all();
+}
+
+}  // namespace
+
+void schedule_gpu(Mapping& stages, Schedule& schedule) {
+  split_into_pixels(stages.output, stages.channels);
+  Stage plain = stages.output.specialize(stages.is_plain);
+  take_runs(plain, stages);
+  if (stages.shortcut.defined()) {
+    plain.specialize(stages.shortcut);
+  }
+  access_widely(schedule);
+  keep_products_exact(schedule);
+
+  // Otherwise a warp takes adjacent pixels. A thread's are a multiple of any channels apart.
+  const Var thread("thread");
+  const Var block_y(kGuardedLoop);
+  constexpr int kThreads = 192;
+  stages.output.split(x, x, thread, kThreads, TailStrategy::GuardWithIf)
+      .split(x, block_x, lane, stages.padded.defined() ? 1 : std::min(stages.run, 8),
+             TailStrategy::GuardWithIf)
+      .reorder(c, lane, thread, block_x, y)
+      .unroll(lane)
+      .gpu_threads(thread)
+      .rename(y, block_y)
+      .gpu_blocks(block_x, block_y)
+      .never_partition_all();
+}
+
+void schedule_cpu(Mapping& stages, Schedule& schedule) {
+  // Smaller tasks take less time than waking a thread.
+  constexpr int kPixelsPerTask = 1 << 17;
+  const Var task("task");
+  const Var piece("piece");
+  const Halide::OutputImageParam result = stages.output.output_buffers()[0];
+  const int lanes = schedule.lanes() * stages.run / 4;
+  split_into_pixels(stages.output, stages.channels);
+  // A padded input is copied tile by tile.
+  const bool pads = stages.padded.defined();
+  const int columns = pads ? 64 * stages.run : kPixelsPerTask;
+  constexpr int kPaddedRows = 64;
+  // Halide would run a whole piece's loop for the few elements of the last.
+  const Expr pixels = result.width() / stages.channels;
+  const Expr pieces = (pixels + columns - 1) / columns;
+  const Expr piece_width =
+      clamp((pixels - 1) / (pieces * kWidestVector) + 1, 1, columns / kWidestVector) *
+      kWidestVector;
+  const Expr rows = clamp(result.height(), 1, pads ? kPaddedRows : max(1, kPixelsPerTask / pixels));
+  stages.output.split(x, piece, x, piece_width, TailStrategy::GuardWithIf)
+      .split(x, x, lane, lanes, TailStrategy::GuardWithIf)
+      .split(y, task, y, rows, TailStrategy::GuardWithIf)
+      .reorder(lane, c, x, y, piece, task)
+      .fuse(piece, task, task)
+      .vectorize(lane)
+      .parallel(task)
+      .never_partition(task, y);
+  if (pads) {
+    const int run = 16;
+    stages.padded.compute_at(stages.output, task)
+        .store_in(Halide::MemoryType::Stack)
+        .bound_storage(x, columns + 2 * kMostChannels * stages.reach + run)
+        .bound_storage(y, kPaddedRows + 2 * stages.reach)
+        .vectorize(x, run, TailStrategy::RoundUp);
+  }
+  for (Func& table : stages.tables) {
+    table.compute_root()
+        .store_in(Halide::MemoryType::Stack)
+        .bound(x, 0, kWidestVector + 16)
+        .vectorize(x, 16);
+  }
+  if (stages.shortcut.defined()) {
+    stages.output.specialize(stages.shortcut);
+  }
+}
+
+}  // namespace haliflow::array

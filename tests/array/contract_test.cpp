@@ -1,0 +1,141 @@
+// Errors, threads, streams and memory; and the fused examples.
+
+#include <changed_pixels.h>
+#include <faded.h>
+
+#include <cmath>
+
+#include "src/views.h"
+#include "tests/array/support.h"
+#include "tests/support/allocations.h"
+#include "tests/support/gate.h"
+
+namespace haliflow::test {
+namespace {
+
+using ArrayContract = ArrayTest;
+RUN_ON_EACH_DEVICE(ArrayContract);
+
+TEST_P(ArrayContract, MismatchesAreRefusedAndNothingIsWritten) {
+  const Image old = random_samples({20, 10}, SampleType::u8);
+  const MutableImageView out = place(old);
+  const ImageView image = place(old);
+  const ImageView wide = place(random_samples({20, 10}, SampleType::s16));
+  const ImageView colour =
+      place(random_samples({20, 10, SampleType::u8, Channels::rgb}, SampleType::u8));
+  const ImageView elsewhere(old.data(), old.format(),
+                            device().location().is_host() ? Location::cuda() : Location::host());
+  const auto refuses = [&](const std::function<void()>& call, const auto&... words) {
+    EXPECT_THAT(call, is_refused_with(words...));
+  };
+  refuses([&] { ops().add(image, image.crop(0, 0, 19, 10), out); }, "19x10", "20x10");
+  refuses([&] { ops().add(image, wide, out); }, "s16", "u8");
+  refuses([&] { ops().add(colour, colour, out); }, "output", "3 channels");
+  refuses([&] { ops().add(image, elsewhere, out); }, "second image", "runs on");
+  refuses([&] { ops().add(image, image, out, wide); }, "mask");
+  refuses([&] { ops().add(1, 2, out); }, "scalar");
+  refuses([&] { ops().add(image, Scalar(1, 2), out); }, "scalar", "is 2");
+  refuses([&] { ops().multiply(image, NAN, out); }, "scalar", "nan");
+  refuses([&] { ops().add(out.crop(0, 0, 19, 10), 1, out.crop(1, 0, 19, 10)); }, "overlaps");
+  refuses([&] { ops().laplacian(out.crop(0, 1, 20, 9), out.crop(0, 0, 20, 9)); }, "overlaps");
+  refuses([&] { ops().laplacian(image, out, 4); }, "size is 4");
+  refuses([&] { ops().box_filter(image, out, 2); }, "odd");
+  refuses([&] { ops().accumulate(image, out); }, "f32 or f64");
+  refuses([&] { ops().multiply_spectra(image, image, out); }, "u8", "f32 or f64");
+  refuses([&] { ops().blend(image, image, image, image, out); }, "weights", "f32");
+  refuses([&] { ops().split(colour, std::array{out, out, out}); }, "twice");
+  refuses([&] { ops().merge(std::array{image, image}, out); }, "planes");
+  refuses([&] { ops().extremes(colour); }, "1 channel");
+  refuses([&] { ops().enqueue_sum(image, out); }, "1x1 f64");
+  refuses([&] { ops().apply(faded, wide, wide, out); }, "s16", "u8");
+  EXPECT_TRUE(same_bits(out, old));
+}
+
+TEST_P(ArrayContract, CropsBesideEachOtherAndChannelsOfOneImageAreApart) {
+  const Image old = random_samples({20, 10, SampleType::u8, Channels::rgb}, SampleType::u8);
+  const MutableImageView image = place(old);
+  ops().max(image.crop(0, 0, 10, 10), 0, image.crop(10, 0, 10, 10));
+  ops().max(channel_of(image, 0), 0, channel_of(image, 2));
+  EXPECT_TRUE(has(image, [&](int x, int y, int c) { return sample(old, x % 10, y, c % 2); }));
+}
+
+TEST_P(ArrayContract, SolversAndPngRefuseTheOtherTypes) {
+  const Image image = random_samples({20, 10}, SampleType::s16);
+  EXPECT_THAT([&] { TvL1(device()).compute(image, image); },
+              is_refused_with("s16", "u8, u16 or f32"));
+  EXPECT_THAT([&] { Warper(device()).warp(image, uniform_flow(20, 10, 0, 0)); },
+              is_refused_with("s16"));
+  EXPECT_THROW(write_image(testing::TempDir() + "signed.png", image), FileError);
+}
+
+TEST_P(ArrayContract, FusedExpressionsEqualTheirChains) {
+  for_each_shape(SampleType::u8, [&](const ImageFormat& format) {
+    const Image a = random_samples(format, SampleType::u8);
+    const Image b = random_samples(format, SampleType::u8);
+    const MutableImageView out = place(a);
+    ops().absdiff(place(a), place(b), out);
+    ops().compare(out, Relation::greater, 25.5, out);
+    ops().min(out, 1, out);
+    EXPECT_EQ(ops().sum(changed_pixels, place(a), place(b), {25.5}), ops().sum(out));
+    ops().apply(faded, place(a), place(b), out, {0.25});
+    EXPECT_TRUE(has(out, [&](int x, int y, int c) {
+      return 0.75L * sample(a, x, y, c) + 0.25L * sample(b, x, y, c);
+    }));
+  });
+}
+
+TEST_P(ArrayContract, EightThreadsGiveTheirSerialResults) {
+  std::vector<std::function<Image()>> jobs;
+  for (int i = 0; i < 8; ++i) {
+    const Image image(random_samples({300 + 77 * i, 200}, SampleType::f32, false),
+                      device().location());
+    jobs.emplace_back([=, this] {
+      ArrayOps own(device(), Stream(device()));
+      const Image smooth(image.format(), device().location());
+      Image total({1, 1, SampleType::f64}, device().location());
+      own.gaussian_blur(image, smooth, 1 + i);
+      own.enqueue_distance(image, smooth, Norm::l2, total);
+      own.synchronize();
+      return total;
+    });
+  }
+  expect_serial_results_at_once(jobs);
+}
+
+TEST_P(ArrayContract, ARepeatedCallTakesNoMemory) {
+  const MutableImageView image =
+      place(random_samples({64, 64, SampleType::u8, Channels::rgb}, SampleType::u8));
+  const ImageView mask = place(random_mask(image.format()));
+  const auto calls = [&] {
+    ops().add(image, 1, image, mask);
+    ops().sum(image, mask);
+    return std::pair(ops().workspace_bytes(), allocations_so_far());
+  };
+  const auto first = calls();
+  EXPECT_EQ(calls(), first);
+}
+
+using ArrayGpu = ArrayTest;
+INSTANTIATE_TEST_SUITE_P(, ArrayGpu, testing::Values("cuda"),
+                         [](const auto& name) { return name.param; });
+
+TEST_P(ArrayGpu, CallsNeverWaitAndFollowEarlierWork) {
+  const Stream stream(device());
+  ArrayOps own(device(), stream);
+  const ImageView ones = place(make_image({64, 8}, [](int, int, int) { return 1; }));
+  const MutableImageView late = place(random_samples({64, 8}, SampleType::u8));
+  const MutableImageView total = place(random_samples({1, 1}, SampleType::f64));
+  const auto enqueue = [&] {
+    own.add(late, late, late);
+    own.enqueue_sum(late, total);
+  };
+  enqueue();
+  Gate gate(device(), stream);
+  enqueue_copy(ones, late, stream);
+  enqueue();
+  EXPECT_TRUE(gate.open()) << "a call waited for the device";
+  EXPECT_TRUE(has(total, [](int, int, int) { return 1024; }));
+}
+
+}  // namespace
+}  // namespace haliflow::test
