@@ -59,6 +59,56 @@ TEST_F(SuperresCommand, TheFramesBeforeABadOneGetTheirResults) {
   }
 }
 
+TEST_F(SuperresCommand, FewerChannelsAreWidenedAndMoreBeginANewClip) {
+  const auto as = [&](Channels channels, int frame, int tint, int alpha = 255) {
+    return make_image({30, 20, SampleType::u8, channels}, [&](int x, int y, int c) {
+      return c == 3 ? alpha : std::max(0, clip_[frame].at<std::uint8_t>(x, y) - tint * c);
+    });
+  };
+  const Clip saved = {clip_[0], as(Channels::rgb, 1, 9), clip_[2], as(Channels::rgba, 3, 9, 100),
+                      as(Channels::rgb, 3, 5)};
+  for (std::size_t i = 0; i < saved.size(); ++i) {
+    write_image(path("in") / name_of(i), saved[i]);
+  }
+  ASSERT_EQ(run("superres in -o out --device cpu").status, 0);
+  Clip expected;
+  for (const Clip& clip : {Clip{saved[0]}, Clip{saved[1], as(Channels::rgb, 2, 0)},
+                           Clip{saved[3], as(Channels::rgba, 3, 5)}}) {
+    std::ranges::copy(enlarge(Device::cpu(), {}, clip), std::back_inserter(expected));
+  }
+  expect_results(expected);
+}
+
+TEST_F(SuperresCommand, NothingIsWrittenIfAResultWouldReplaceAnInput) {
+  const fs::path last = path("in") / name_of(3);
+  for (const char* folder : {"from", "to", "own"}) {
+    fs::create_directory(path(folder));
+  }
+  fs::copy(path("in") / name_of(0), path("from"));
+  fs::create_symlink(last, path("from") / name_of(3));
+  fs::create_symlink(last, path("to") / name_of(3));
+  fs::copy(last, path("own/00000.png"));
+  for (const char* arguments : {"from -o in", "in -o to", "own/00000.png -o own"}) {
+    const Outcome outcome = run(std::string("superres ") + arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.errors, testing::HasSubstr(".png is an input"));
+  }
+  EXPECT_FALSE(exists(path("to") / name_of(0)));
+  EXPECT_TRUE(same_bits(read_image(path("in") / name_of(0)), clip_[0]));
+  EXPECT_TRUE(same_bits(read_image(last), clip_[3]));
+  EXPECT_TRUE(same_bits(read_image(path("own/00000.png")), clip_[3]));
+}
+
+TEST_F(SuperresCommand, ABlursWidthAloneSetsItsTaps) {
+  ASSERT_EQ(run("superres in -o out --device cpu --blur-sigma 0.9").status, 0);
+  expect_results(enlarge(Device::cpu(), {.blur_size = 7, .blur_sigma = 0.9}, clip_));
+}
+
+TEST_F(SuperresCommand, TheHelpStatesTheFormats) {
+  EXPECT_THAT(run("superres --help").output,
+              testing::AllOf(testing::HasSubstr(".npy"), testing::HasSubstr("8-bit RGB")));
+}
+
 TEST_F(SuperresCommand, FailsWithOneLineAndMakesNoFolder) {
   fs::create_directory(path("empty"));
   for (const auto& [arguments, status, cause] :
