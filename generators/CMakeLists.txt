@@ -85,8 +85,8 @@ foreach(type int16 float32)
   add_kernel(stereo_sweep_${type} stereo/sweep.cpp level.type=${type} sent.type=${type})
 endforeach()
 
-foreach(stage blur_phases compare_samples enlarge follow place survey_noise survey_trust
-        take_samples)
+foreach(stage assess_cells blur_phases compare_samples enlarge follow match_brightness place
+        survey_contrast survey_noise survey_trust take_samples temper)
   add_kernel(superres_${stage} superres/${stage}.cpp)
 endforeach()
 foreach(type uint8 uint16 float32)

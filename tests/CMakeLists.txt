@@ -38,6 +38,7 @@ add_executable(
   stereo/golden_test.cpp
   superres/contract_test.cpp
   superres/golden_test.cpp
+  superres/robustness_test.cpp
   support/allocations.cpp
   support/images.cpp
   support/stage_fixture.cpp)

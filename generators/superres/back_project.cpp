@@ -1,5 +1,5 @@
 #include "schedules/superres/back_project.h"
-#include "generators/superres/survey.h"
+#include "generators/superres/placement.h"
 #include "schedules/kernel.h"
 
 namespace haliflow::superres {
@@ -22,9 +22,8 @@ class BackProject : public Kernel<BackProject> {
   Input<int> width{"width"};
   /// The most that one sample moves a pixel.
   Input<float> pull{"pull"};
-  /// The sign is linear up to a residual of this, and more in noise.
-  Input<float> softness{"softness"};
-  Input<Buffer<int32_t, 1>> noise_sums{"noise_sums"};
+  /// Of the sign's linear part, in each cell.
+  Input<Buffer<float, 3>> slopes{"slopes"};
   Output<Buffer<float, 3>> correction{"correction"};
 
   void generate() {
@@ -47,8 +46,7 @@ class BackProject : public Kernel<BackProject> {
     sample(x, y, c, frame) = {select(frame < frames, overread(placements, x, y, known), 0),
                               overread(samples, x, y, known * channels + c)};
     const auto field = [&](const Expr& index) {
-      return cast<float>((sample(x, y, c, frame)[0] >> cast<uint32_t>(index * kFieldBits)) &
-                         kWeightSteps);
+      return field_of(sample(x, y, c, frame)[0], index);
     };
     // Of offset i along axis j.
     Func share("share");
@@ -59,11 +57,10 @@ class BackProject : public Kernel<BackProject> {
                return share(right, 0, x, y, c, frame) * squares(right, down, x, y, c);
              });
     });
-    const Expr noise = noise_level(noise_sums);
-    const Expr linear_part = softness + 1.5F * noise * noise / (noise + 2);
     const Expr residual = sample(x, y, c, frame)[1] - predicted / (s * s);
     Func force("force");
-    force(x, y, c, frame) = clamp(residual * (1 / linear_part), -1.0F, 1.0F) * field(2);
+    force(x, y, c, frame) =
+        clamp(residual * overread(slopes, x, y, 0), -1.0F, 1.0F) * field(kWeightField);
     const RDom each(0, (frames + kFrameRun - 1) / kFrameRun * kFrameRun, "each");
     Func forces("forces");
     forces(i, j, x, y, c) = 0.0F;
@@ -83,8 +80,7 @@ class BackProject : public Kernel<BackProject> {
     correction(x, y, c) = cell(c % s, y % s, x, y / s, c / s) * (pull / kWeightSteps);
 
     are_planes({correction, estimate});
-    are_planes({samples, placements});
-    noise_sums.dim(0).set_bounds(0, 2);
+    are_planes({samples, placements, slopes});
     apply_schedule(BackProjection{strips, squares, sample, share, force, forces, each, kept, across,
                                   cell, correction, s});
   }

@@ -1,4 +1,5 @@
 #include "generators/ingest/level.h"
+#include "generators/superres/survey.h"
 #include "schedules/kernel.h"
 #include "schedules/per_pixel.h"
 
@@ -11,6 +12,7 @@ class ExportFrame : public Kernel<ExportFrame> {
   Input<int> scale{"scale"};
   Input<float> stated_gain{"stated_gain"};
   Input<Buffer<float, 0>> found_gain{"found_gain"};
+  Input<Buffer<int32_t, 1>> contrast_sums{"contrast_sums"};
   Output<Buffer<void, 3>> image{"image"};
 
   void generate() {
@@ -19,14 +21,15 @@ class ExportFrame : public Kernel<ExportFrame> {
     const Expr column = cast<int>((across + 0.5F) / scale);
     const Expr plane =
         unsafe_promise_clamped(c * scale + across - column * scale, 0, estimate.channels() - 1);
-    const Expr value =
-        overread(estimate, column, y + scale / 2, plane) / chosen_gain(stated_gain, found_gain());
+    const Expr value = overread(estimate, column, y + scale / 2, plane) /
+                       (chosen_gain(stated_gain, found_gain()) * contrast_stretch(contrast_sums));
     const Halide::Type type = image.type();
     image(x, y, c) =
         type.is_float() ? value : cast(type, round(clamp(value, 0.0F, cast<float>(type.max()))));
 
     are_planes({estimate});
     is_strided(image);
+    contrast_sums.dim(0).set_bounds(0, 2);
     apply_schedule(PerPixel{.output = image, .padded = false});
   }
 };

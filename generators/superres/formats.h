@@ -11,10 +11,15 @@
 namespace haliflow::superres {
 
 inline constexpr int kMaxScale = 8;
+inline constexpr int kMaxChannels = 4;
+
+/// In grey levels: far above any highlight, and low enough for squares to stay finite.
+inline constexpr float kBrightest = 1e8F;
 
 /// A placement has three such fields: the offset of the sample's corner across and down, from 0 to
 /// 1 cell, and its weight.
 inline constexpr int kFieldBits = 10;
+inline constexpr int kWeightField = 2;
 /// Offsets count in these steps, which every phase of every scale is a multiple of.
 inline constexpr int kOffsetSteps = 840;
 inline constexpr int kWeightSteps = (1 << kFieldBits) - 1;

@@ -23,13 +23,25 @@ struct Survey {
   RDom point{0, 2, 0, kSurveySide, 0, kSurveySide, "point"};
 };
 
+/// From the sums of SurveyContrast: the factor that gives a dark or faint frame the contrast of an
+/// ordinary one, for which the steps and thresholds in grey levels are meant.
+inline Expr contrast_stretch(const Halide::ImageParam& sums) {
+  constexpr float kOrdinaryStep = 24;
+  const Expr root = Halide::cast<float>(max(sums(0), 1)) / Halide::cast<float>(max(sums(1), 1));
+  return clamp(kOrdinaryStep / (root * root), 1.0F, 256.0F);
+}
+
 /// The standard deviation of the noise, in grey levels, from the sums of SurveyNoise.
 inline Expr noise_level(const Halide::ImageParam& sums) {
   return Halide::cast<float>(sums(0)) / Halide::cast<float>(max(sums(1), 1));
 }
 
-/// From the sums of SurveyTrust: whether so little of a frame's detail matches that it shows
-/// another scene.
+/// From the sums of SurveyTrust: the share of a frame's detail that matches.
+inline Expr agreement(const Halide::ImageParam& sums) {
+  return Halide::cast<float>(sums(1)) / Halide::cast<float>(max(sums(0), 1));
+}
+
+/// Whether that is so little that the frame shows another scene.
 inline Expr is_beyond_a_cut(const Halide::ImageParam& sums) {
   return sums(1) < sums(0) / 16;
 }

@@ -1,4 +1,4 @@
-#include "generators/superres/track.h"
+#include "generators/superres/trust.h"
 #include "schedules/kernel.h"
 #include "schedules/superres/survey.h"
 

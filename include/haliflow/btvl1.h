@@ -11,7 +11,8 @@
 
 namespace haliflow {
 
-/// The values given here are preset `default`. Steps are in grey levels from 0 to 255.
+/// The values given here are preset `default`. Steps are in grey levels from 0 to 255, after a dark
+/// or faint frame has been stretched to an ordinary contrast.
 struct BtvL1Options {
   /// From 2 to 8.
   int scale = 4;

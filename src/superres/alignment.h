@@ -11,11 +11,13 @@ namespace haliflow::superres {
 
 /// What the frames of a window say about its base frame.
 struct Evidence {
-  /// For each frame, a plane for each channel, in grey levels. The base frame is first.
+  /// For each frame, a plane for each channel, in stretched grey levels. The base frame is first.
   runtime::Planes samples;
   /// A plane for each frame.
   runtime::PlanesOf<std::int32_t> placements;
   runtime::Array noise_sums;
+  /// They give the stretch.
+  runtime::Array contrast_sums = {};
 
   int channels() const { return samples.count / placements.count; }
   runtime::Planes samples_of(int frame) const {
@@ -37,19 +39,22 @@ class Alignment {
   const Evidence& evidence() const { return evidence_; }
 
  private:
-  runtime::Array trust_sums(int frame) const {
-    return runtime::Array::vector(sums_ + 2L * (1 + frame), 2);
-  }
+  /// Of the noise and the contrast. One of each frame's trust follows them.
+  static constexpr int kBaseSurveys = 2;
+
+  runtime::Array survey(int index) const { return runtime::Array::vector(sums_ + 2L * index, 2); }
+  runtime::Array trust_sums(int frame) const { return survey(kBaseSurveys + frame); }
   void add_frame(int frame, int distance, const runtime::Planes& planes, const Gain& gain,
                  const runtime::Planes& track) const;
 
   runtime::Queue& queue_;
   BtvL1Options options_;
   Evidence evidence_;
-  /// Those of the noise, then of each frame's trust.
   std::int32_t* sums_ = nullptr;
   /// Two tracks, and one that stays where it is.
   runtime::Planes tracks_;
+  /// A neighbour's samples, before their brightness is matched.
+  runtime::Planes unmatched_;
   runtime::Planes differences_;
 };
 

@@ -82,7 +82,8 @@ class BtvL1::Engine {
                        [this] { return reconstruction_.solve(alignment_.evidence()); });
       queue.launch(by_type(result.type(), kernels::superres_export_uint8,
                            kernels::superres_export_uint16, kernels::superres_export_float32),
-                   estimate, options_.scale, gain.stated, gain.found, as_array(staged.on_device()));
+                   estimate, options_.scale, gain.stated, gain.found,
+                   alignment_.evidence().contrast_sums, as_array(staged.on_device()));
       staged.download(result, stream);
     });
     ++clip_.pulled;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/superres_assess_cells.h"
 #include "kernels/superres_back_project_2.h"
 #include "kernels/superres_back_project_3.h"
 #include "kernels/superres_back_project_4.h"
@@ -20,6 +21,7 @@
 #include "kernels/superres_descend_6.h"
 #include "kernels/superres_descend_7.h"
 #include "kernels/superres_enlarge.h"
+#include "kernels/superres_temper.h"
 
 namespace haliflow::superres {
 namespace {
@@ -52,14 +54,14 @@ double sum_of_weights(double alpha, int radius) {
 Reconstruction::Reconstruction(runtime::Queue& queue, const BtvL1Options& options)
     : queue_(queue), options_(options), prior_radius_(std::max(1, (options.kernel_size - 1) / 2)) {
   // The prior grows with the length of edges, so this keeps the two terms in balance at any scale.
-  const double data_pull = options.tau / 9 * 4 / options.scale;
-  data_pull_ = f32(data_pull);
-  data_softness_ = f32(1 + 0.75 * data_pull * (2 * options.radius + 1));
-  // Its weights add up to 5, so that its shape does not change its strength.
-  const double prior_pull = options.kernel_size < 3 ? 0 : 5 * options.tau * options.lambda;
+  data_pull_ = f32(options.tau / 9 * 4 / options.scale);
+  // Its weights add up to 5, so that its shape does not change its strength. Small scales leave
+  // less for it to fill in.
+  const double strength = 5 * std::min(1.0, options.scale / 4.0);
+  const double prior_pull = options.kernel_size < 3 ? 0 : strength * options.tau * options.lambda;
   prior_pull_ = f32(prior_pull / sum_of_weights(options.alpha, prior_radius_));
   // Gentle slopes stay in the linear part, up to the furthest neighbour, and so form no steps.
-  prior_slope_ = f32(0.5 / (3 + 4 * prior_radius_ + prior_pull));
+  prior_slope_ = f32(0.5 / (7 + 4 * prior_radius_ + prior_pull));
 }
 
 void Reconstruction::lay_out(runtime::Layout& layout, runtime::Size size, int channels) {
@@ -67,6 +69,7 @@ void Reconstruction::lay_out(runtime::Layout& layout, runtime::Size size, int ch
   const runtime::Size by_phase{size.width + 1, (size.height + 1) * scale};
   const bool is_large = by_phase.width * scale * by_phase.height >= 1'000'000;
   channels_at_once_ = is_large && scale > 2 ? 1 : channels;
+  assessment_ = layout.take_planes(size, 2);
   estimate_ = layout.take_planes(by_phase, scale * channels);
   spare_ = layout.take_planes(by_phase, scale * channels_at_once_);
   correction_ = layout.take_planes(by_phase, spare_.count);
@@ -74,16 +77,27 @@ void Reconstruction::lay_out(runtime::Layout& layout, runtime::Size size, int ch
 }
 
 Planes Reconstruction::solve(const Evidence& evidence) const {
+  const int width = evidence.samples.size.width;
+  queue_.launch(kernels::superres_assess_cells, evidence.placements, evidence.noise_sums,
+                options_.scale, data_pull_, assessment_);
   for (int channel = 0; channel < evidence.channels(); channel += channels_at_once_) {
+    const auto enlarge_into = [&](const Planes& planes) {
+      queue_.launch(kernels::superres_enlarge, evidence.samples.slice(channel, channels_at_once_),
+                    width, options_.scale, planes);
+    };
     PingPong estimate(estimate_.slice(channel * options_.scale, spare_.count), spare_);
-    if (options_.iterations % 2 == 1) {
+    // Tempering takes a turn too, and must end in `estimate_`.
+    if (options_.iterations % 2 == 0) {
       estimate.turn();
     }
-    queue_.launch(kernels::superres_enlarge, evidence.samples.slice(channel, channels_at_once_),
-                  evidence.samples.size.width, options_.scale, estimate.current());
+    enlarge_into(estimate.current());
     for (int i = 0; i < options_.iterations; ++i) {
       iterate(evidence, channel, estimate);
     }
+    enlarge_into(correction_);
+    const auto [last, tempered] = estimate.turn();
+    queue_.launch(kernels::superres_temper, correction_, last, assessment_.slice(1), width,
+                  options_.scale, tempered);
   }
   return estimate_;
 }
@@ -98,7 +112,7 @@ void Reconstruction::iterate(const Evidence& evidence, int first_channel,
   queue_.launch(kBackProject[options_.scale - 2], blurs ? blurred_ : current,
                 evidence.samples.slice(first_channel, evidence.samples.count - first_channel),
                 evidence.channels(), evidence.placements, evidence.samples.size.width, data_pull_,
-                data_softness_, evidence.noise_sums, correction_);
+                assessment_.slice(0), correction_);
   if (blurs) {
     blur(correction_, next, correction_);
   }

@@ -26,12 +26,13 @@ class Reconstruction {
   BtvL1Options options_;
   int prior_radius_;
   float data_pull_ = 0;
-  float data_softness_ = 0;
   float prior_pull_ = 0;
   float prior_slope_ = 0;
   /// They are independent, so large frames take one at a time, which stays in the cache. At scale 2
   /// the placements, which they share, are larger than the estimate.
   int channels_at_once_ = 0;
+  /// From AssessCells.
+  runtime::Planes assessment_;
   runtime::Planes estimate_;
   runtime::Planes spare_;
   runtime::Planes correction_;

@@ -1,5 +1,6 @@
 #include "tests/reference/btvl1.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace haliflow::reference {
@@ -45,7 +46,7 @@ Plane through_lens(const Plane& sharp, const BtvL1Options& options) {
 
 /// Each sample pushes the pixels under its square, by the area that it covers of each.
 Plane data_force(const Plane& estimate, const std::vector<Samples>& frames, int scale,
-                 double softness) {
+                 const Plane& softness) {
   std::vector<double> forces(static_cast<std::size_t>(estimate.width()) * estimate.height());
   for (const Samples& frame : frames) {
     for (int cell = 0; cell < frame.values.width() * frame.values.height(); ++cell) {
@@ -68,7 +69,7 @@ Plane data_force(const Plane& estimate, const std::vector<Samples>& frames, int 
           [&](int i, int j, double area) { residual -= area * estimate(i, j) / (scale * scale); });
       for_each_pixel([&](int i, int j, double area) {
         forces[j * estimate.width() + i] +=
-            area * frame.weights(x, y) * std::clamp(residual / softness, -1.0, 1.0);
+            area * frame.weights(x, y) * std::clamp(residual / softness(x, y), -1.0, 1.0);
       });
     }
   }
@@ -96,14 +97,51 @@ double prior_force(const Plane& estimate, int x, int y, const BtvL1Options& opti
 
 }  // namespace
 
+Plane match_brightness(const Samples& frame, const Plane& base, int scale) {
+  const int margin = scale / 2;
+  const Plane differences = base.map([&](int x, int y) {
+    const double at_x = x + frame.offset_x(x, y) - static_cast<double>(margin) / scale;
+    const double at_y = y + frame.offset_y(x, y) - static_cast<double>(margin) / scale;
+    double difference = frame.values(x, y);
+    for (int tap = 0; tap < 9; ++tap) {
+      const int i = x + tap % 3 - 1;
+      const int j = y + tap / 3 - 1;
+      difference -= std::max(0.0, 1 - std::abs(at_x - i)) * std::max(0.0, 1 - std::abs(at_y - j)) *
+                    base(i, j);
+    }
+    return difference;
+  });
+  return base.map([&](int x, int y) {
+    double total = 0;
+    double weights = 0.5;
+    for (int tap = 0; tap < 49; ++tap) {
+      const int i = base.contains(x + tap % 7 - 3, y) ? x + tap % 7 - 3 : x;
+      const int j = y + tap / 7 - 3;
+      total += frame.weights(i, j) * differences(i, j);
+      weights += frame.weights(i, j);
+    }
+    return frame.values(x, y) - total / weights;
+  });
+}
+
 Plane reconstruct(const std::vector<Samples>& frames, double noise, const BtvL1Options& options) {
   const double data_pull = options.tau * 4 / (9 * options.scale);
-  const double prior_pull = 5 * options.tau * options.lambda;
-  const double softness =
-      1 + 0.75 * data_pull * static_cast<double>(frames.size()) + 1.5 * noise * noise / (noise + 2);
+  const double prior_pull = 5 * options.tau * options.lambda * std::min(options.scale, 4) / 4;
+  const Plane weight = frames[0].weights.map([&](int x, int y) {
+    double total = 0;
+    for (const Samples& frame : frames) {
+      total += frame.weights(x, y);
+    }
+    return total;
+  });
+  const Plane softness = weight.map([&](int x, int y) {
+    return 1 + 0.75 * data_pull * weight(x, y) + 6 * noise * noise / (noise + 8) +
+           16 * (weight(x, y) - 1) / std::pow(options.scale, 3);
+  });
   const int radius = (options.kernel_size - 1) / 2;
-  const double prior_softness = 3 + 4 * radius + prior_pull;
-  Plane estimate = enlarged(frames[0].values, options.scale);
+  const double prior_softness = 7 + 4 * radius + prior_pull;
+  const Plane first = enlarged(frames[0].values, options.scale);
+  Plane estimate = first;
   for (int i = 0; i < options.iterations; ++i) {
     const Plane force = through_lens(
         data_force(through_lens(estimate, options), frames, options.scale, softness), options);
@@ -112,7 +150,11 @@ Plane reconstruct(const std::vector<Samples>& frames, double noise, const BtvL1O
              prior_pull * prior_force(estimate, x, y, options, prior_softness);
     });
   }
-  return estimate;
+  const auto pixel = [&](int at) { return (at - options.scale / 2) / options.scale; };
+  return estimate.map([&](int x, int y) {
+    const double confidence = 2 / (2 + noise * noise) + weight(pixel(x), pixel(y)) - 1;
+    return std::lerp(first(x, y), estimate(x, y), std::clamp(confidence, 0.0, 1.0));
+  });
 }
 
 }  // namespace haliflow::reference

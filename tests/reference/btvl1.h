@@ -17,6 +17,9 @@ struct Samples {
   Plane weights;
 };
 
+/// The values of a frame's samples, less their local mean difference to the base frame.
+Plane match_brightness(const Samples& frame, const Plane& base, int scale);
+
 /// The estimate, with that margin, from the base frame's samples and then the other frames'.
 Plane reconstruct(const std::vector<Samples>& frames, double noise, const BtvL1Options& options);
 

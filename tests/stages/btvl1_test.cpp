@@ -37,9 +37,11 @@ class SuperresStages : public StageTest {
     const Stack samples = random_planes(size, frames * channels, 100, 140);
     Stack placements;
     while (std::ssize(placements) < frames) {
+      // The base frame has its full weight.
+      const int least_weight = placements.empty() ? kWeightSteps : 0;
       placements.push_back(Plane::of(size.width, size.height, [&](int, int) {
         return uniform(random_, 0, kOffsetSteps) | uniform(random_, 0, kOffsetSteps) << kFieldBits |
-               uniform(random_, 0, kWeightSteps) << (2 * kFieldBits);
+               uniform(random_, least_weight, kWeightSteps) << (2 * kFieldBits);
       }));
     }
     const auto* noise_sums =
@@ -98,7 +100,9 @@ class SuperresStages : public StageTest {
     const Stack placements = download(alignment.evidence().placements);
     const Plane sums = download(runtime::PlanesOf<int>{
         static_cast<int*>(const_cast<void*>(alignment.evidence().noise_sums.data)), {2, 1}, 1})[0];
-    noise_ = sums(0, 0) / sums(1, 0);
+    const int bottom = clip[0].height() - 1;
+    stretch_ = values[0](0, bottom) / static_cast<double>(clip[0].at<std::uint8_t>(0, bottom));
+    noise_ = sums(0, 0) / sums(1, 0) / stretch_;
     std::vector<Samples> evidence;
     for (std::size_t i = 0; i < values.size(); ++i) {
       evidence.push_back(unpacked(values[i], placements[i]));
@@ -114,6 +118,8 @@ class SuperresStages : public StageTest {
     return total / (width * height);
   }
 
+  double stretch_ = 0;
+  /// In the units of the frames.
   double noise_ = 0;
 };
 RUN_ON_EACH_DEVICE(SuperresStages);
@@ -147,20 +153,30 @@ TEST_P(SuperresStages, FiveFramesOfARotationComposeToATenthOfAPixel) {
   while (clip.size() < 5) {
     clip.push_back(scenes::render_frame(scene, static_cast<int>(clip.size())));
   }
-  const Samples last = align(clip, [&](int from, int to) {
+  const std::vector<Samples> evidence = align(clip, [&](int from, int to) {
     return Stack{Plane::of(91, 81, [&](int x, int y) { return motion(x, y, to - from).real(); }),
                  Plane::of(91, 81, [&](int x, int y) { return motion(x, y, to - from).imag(); })};
-  })[4];
+  });
+  const Samples& last = evidence[4];
+  // The sample's place in the last frame must be that of a pixel, and its value that pixel's.
+  const auto place = [&](int x, int y) {
+    return std::complex<double>(x, y) + motion(x, y, 4) +
+           std::complex(last.offset_x(x, y) - 0.5, last.offset_y(x, y) - 0.5);
+  };
+  const auto pixel = [&](int x, int y) {
+    return std::complex(std::clamp(std::round(place(x, y).real()), 0.0, 90.0),
+                        std::clamp(std::round(place(x, y).imag()), 0.0, 80.0));
+  };
+  Samples taken = last;
+  taken.values = Plane::of(91, 81, [&](int x, int y) {
+    return stretch_ * clip[4].at<std::uint8_t>(static_cast<int>(pixel(x, y).real()),
+                                               static_cast<int>(pixel(x, y).imag()));
+  });
+  const Plane expected = reference::match_brightness(taken, evidence[0].values, 4);
   for (int y = 15; y < 65; ++y) {
     for (int x = 20; x < 70; ++x) {
-      // The sample's place in the last frame must be that of a pixel, and its value that pixel's.
-      const std::complex<double> place =
-          std::complex<double>(x, y) + motion(x, y, 4) +
-          std::complex(last.offset_x(x, y) - 0.5, last.offset_y(x, y) - 0.5);
-      const auto column = static_cast<int>(std::lround(place.real()));
-      const auto row = static_cast<int>(std::lround(place.imag()));
-      ASSERT_LT(std::abs(place - std::complex<double>(column, row)), 0.01);
-      ASSERT_EQ(last.values(x, y), clip[4].at<std::uint8_t>(column, row));
+      ASSERT_LT(std::abs(place(x, y) - pixel(x, y)), 0.01);
+      ASSERT_NEAR(last.values(x, y), expected(x, y), 0.01);
     }
   }
   EXPECT_GT(mean(last.weights, 20, 15, 50, 50), 0.6);
@@ -180,6 +196,38 @@ TEST_P(SuperresStages, HiddenPixelsAndAllBeyondACutHaveNoWeight) {
   EXPECT_LT(mean(evidence[1].weights, 117, 52, 4, 16), 0.05) << "the disc covers these";
   for (std::size_t frame = 2; frame < evidence.size(); ++frame) {
     EXPECT_EQ(mean(evidence[frame].weights, 0, 0, 160, 120), 0) << frame;
+  }
+}
+
+TEST_P(SuperresStages, AStillFrameHasNoWeightWhateverTheFlowSays) {
+  const Image frame = scenes::render_frame({.width = 60, .height = 40}, 0);
+  const std::vector<Samples> evidence = align({frame, frame}, [](int from, int to) {
+    return Stack(2, Plane::of(60, 40, [&](int, int) { return 0.2 * (to - from); }));
+  });
+  EXPECT_EQ(mean(evidence[1].weights, 0, 0, 60, 40), 0);
+}
+
+TEST_P(SuperresStages, AnEvenSlopeDoesNotExcuseAWrongFlow) {
+  const auto ramp = [](double shift) {
+    return make_image({20, 12}, [=](int x, int, int) { return 20 + 10 * (x + shift); });
+  };
+  const auto weight_with_flow = [&](double u) {
+    const std::vector<Samples> evidence = align({ramp(0), ramp(-0.3)}, [&](int from, int to) {
+      return Stack{Plane::of(20, 12, [&](int, int) { return u * (to - from); }),
+                   Plane::of(20, 12, [](int, int) { return 0; })};
+    });
+    return mean(evidence[1].weights, 3, 3, 14, 6);
+  };
+  EXPECT_GT(weight_with_flow(0.3), 0.8);
+  EXPECT_EQ(weight_with_flow(0), 0);
+}
+
+TEST_P(SuperresStages, OnlyFaintFramesAreStretchedHoweverMuchOfThemIsFlat) {
+  for (const auto& [step, stretch] : {std::pair(2, 12.0), std::pair(12, 2.0), std::pair(90, 1.0)}) {
+    align({make_image({70, 50}, [height = step](int x, int y, int) {
+      return 100 + (y < 9 ? x % 2 * height : 0);
+    })});
+    EXPECT_NEAR(stretch_, stretch, 0.01);
   }
 }
 

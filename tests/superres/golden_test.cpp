@@ -67,16 +67,9 @@ TEST_P(SuperresGolden, StillCutAndNoisyClipsAreNoWorseThanBicubic) {
   flash[4] = clip_[4];
   std::mt19937 random(1);
   std::normal_distribution noise(0.0, 15.0);
-  Clip noisy;
-  for (const Image& frame : clip_) {
-    noisy.push_back(make_image(frame.format(), [&](int x, int y, int) {
-      return std::clamp(frame.at<std::uint8_t>(x, y) + noise(random), 0.0, 255.0);
-    }));
-  }
-  const std::map<std::string, Clip> clips = {{"still", Clip(9, clip_[4])},
-                                             {"cut", cut},
-
-                                             {"noisy", noisy}};
+  const Clip noisy = changed(clip_, [&](int value, int) { return value + noise(random); });
+  const std::map<std::string, Clip> clips = {
+      {"still", Clip(9, clip_[4])}, {"cut", cut}, {"noisy", noisy}};
   for (const char* name : kPresets) {
     for (const auto& [kind, clip] : clips) {
       EXPECT_GT(gain_over_bicubic(BtvL1Options::preset(name), clip, truth_), -0.1)
@@ -89,19 +82,7 @@ TEST_P(SuperresGolden, StillCutAndNoisyClipsAreNoWorseThanBicubic) {
 TEST_P(SuperresGolden, ASoftLensIsUndoneIfItIsStated) {
   Clip soft;
   for (int time = 0; time < 9; ++time) {
-    const Image sharp = scenes::render_frame(scene_, time);
-    soft.push_back(
-        scenes::averaged(make_image(sharp.format(),
-                                    [&](int x, int y, int) {
-                                      double total = 0;
-                                      for (int tap = 0; tap < 25; ++tap) {
-                                        total += sharp.at<std::uint8_t>(
-                                            std::clamp(x + tap % 5 - 2, 0, sharp.width() - 1),
-                                            std::clamp(y + tap / 5 - 2, 0, sharp.height() - 1));
-                                      }
-                                      return total / 25;
-                                    }),
-                         4));
+    soft.push_back(scenes::averaged(softened(scenes::render_frame(scene_, time)), 4));
   }
   EXPECT_GT(gain_over_bicubic({.blur_size = 7, .blur_sigma = 1.5}, soft, truth_),
             gain_over_bicubic({}, soft, truth_) + 0.5);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -26,6 +27,31 @@ inline Clip recorded(const scenes::Scene& scene, int scale, int frames) {
     clip.push_back(scenes::averaged(scenes::render_frame(scene, time), scale));
   }
   return clip;
+}
+
+/// A grey image as a soft lens shows it: the mean over 5x5 pixels.
+inline Image softened(const Image& sharp) {
+  return make_image(sharp.format(), [&](int x, int y, int) {
+    double total = 0;
+    for (int tap = 0; tap < 25; ++tap) {
+      total += sharp.at<std::uint8_t>(std::clamp(x + tap % 5 - 2, 0, sharp.width() - 1),
+                                      std::clamp(y + tap / 5 - 2, 0, sharp.height() - 1));
+    }
+    return total / 25;
+  });
+}
+
+/// Each frame with `change(value, time)` in place of its values.
+template <typename Change>
+Clip changed(const Clip& clip, const Change& change) {
+  Clip frames;
+  for (const Image& frame : clip) {
+    frames.push_back(make_image(frame.format(), [&](int x, int y, int c) {
+      return std::clamp<double>(
+          change(frame.at<std::uint8_t>(x, y, c), static_cast<int>(frames.size())), 0, 255);
+    }));
+  }
+  return frames;
 }
 
 inline Clip enlarge(BtvL1& solver, const Clip& clip) {
