@@ -7,9 +7,12 @@ import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from PIL import Image, ImageOps
+
+Size = tuple[int, int]
 
 USUAL = (340, 256)
 VARIED = [(290 + i, 206 + i * 37 % 100) for i in range(100)]
@@ -25,14 +28,14 @@ DATA = {
 }
 
 
-def as_jpeg(image, size):
+def as_jpeg(image: Image.Image, size: Size) -> bytes:
     """In colour, which takes longer to decode."""
     tinted = ImageOps.colorize(image.convert("L").resize(size), "black", "white", "#907860")
     tinted.save(file := io.BytesIO(), "JPEG", quality=95)
     return file.getvalue()
 
 
-def write_clips(folder, pair, sizes, pairs):
+def write_clips(folder: Path, pair: Sequence[Image.Image], sizes: list[Size], pairs: int) -> Path:
     """Each clip goes back and forth between the two frames. Returns their list."""
     clips = [folder / f"clip{number}" for number in range(len(sizes))]
     frames = {size: [as_jpeg(image, size) for image in pair] for size in set(sizes)}
@@ -44,7 +47,7 @@ def write_clips(folder, pair, sizes, pairs):
     return folder / "list.txt"
 
 
-def measure(command):
+def measure(command: Sequence[str | Path]) -> tuple[float, int, int]:
     """The seconds from start to exit, and the peak MiB of host and of GPU memory."""
     query = "nvidia-smi --id=0 --query-gpu=memory.used --format=csv,noheader,nounits --loop-ms=100"
     with subprocess.Popen(query.split(), stdout=subprocess.PIPE) as monitor:
@@ -53,13 +56,13 @@ def measure(command):
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         monitor.terminate()
-        gpu_memory = max(map(int, monitor.stdout.read().split()), default=0)
+        gpu_memory = max(map(int, monitor.communicate()[0].split()), default=0)
     if status != 0:
         raise SystemExit("the extraction failed")
     return seconds, usage.ru_maxrss // 1024, gpu_memory
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the haliflow command")
     parser.add_argument("pair", type=Path, help="a folder with frame10.png and frame11.png")

@@ -17,9 +17,8 @@ set(tuning_cuda_farneback_iterate_15_small
 foreach(scale 2 3 4 5 6)
   set(tuning_cuda_superres_back_project_${scale} tile_height:8)
 endforeach()
-foreach(scale 7 8)
-  set(tuning_cuda_superres_back_project_${scale} tile_height:6)
-endforeach()
+set(tuning_cuda_superres_back_project_7 tile_height:6)
+set(tuning_cuda_superres_back_project_8 tile_height:3)
 set(tuning_cuda_tvl1_iterate
     fused_steps:8 patch_width:4 patch_height:2 max_threads:512 max_registers:128)
 set(tuning_cuda_tvl1_iterate_illumination

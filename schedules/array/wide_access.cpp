@@ -90,8 +90,14 @@ Stmt with_loads(const Run& run, Stmt body) {
       const int place = (offset - run.first()) % run.per_piece();
       const Expr piece =
           ir::Variable::make(words, piece_name((offset - run.first()) / run.per_piece()));
-      const Expr shifted =
+      Expr shifted =
           ir::lane(piece, place / run.per_word()) >> (place % run.per_word() * run.type.bits());
+      if (run.type == Halide::Int(8)) {
+        // LLVM 21 compares bytes that it knows to be cut from a word as unsigned. This hides that.
+        const Expr zero = cast(UInt(32), 0);
+        shifted = ir::Call::make(UInt(32), "llvm.nvvm.sad.ui", {shifted, zero, zero},
+                                 ir::Call::PureExtern);
+      }
       value = reinterpret(run.type, cast(UInt(run.type.bits()), shifted));
     }
     body = ir::LetStmt::make(element_name(run, offset), value, body);

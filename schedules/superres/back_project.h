@@ -1,5 +1,6 @@
 #pragma once
 
+#include "generators/superres/formats.h"
 #include "generators/vocabulary.h"
 #include "schedules/per_pixel.h"
 #include "schedules/schedule.h"
@@ -29,27 +30,31 @@ struct BackProjection {
   int scale = 0;
 };
 
-/// Large cells keep their loops over rows, and so their values in memory. Written out, they would
-/// take minutes to compile.
-inline void unroll_cell(Halide::Stage stage, int scale) {
+/// In vectors, large cells keep their loops over rows. Written out, they would take minutes to
+/// compile.
+inline bool unrolls_rows(int scale, int lanes) {
+  return scale <= 4 || lanes == 1;
+}
+
+inline void unroll_cell(Halide::Stage stage, int scale, int lanes) {
   stage.unroll(i);
-  if (scale <= 4) {
+  if (unrolls_rows(scale, lanes)) {
     stage.unroll(j);
   }
 }
 
 /// Keeps a Func over (i, j, x, ...) for one vector of cells.
 inline void keep_for_cells(Func func, const Halide::LoopLevel& where, int scale, int lanes) {
-  func.compute_at(where)
-      .store_in(Halide::MemoryType::Stack)
-      .reorder_storage(x, i, j)
-      .bound_extent(x, lanes);
+  func.compute_at(where).store_in(Halide::MemoryType::Stack).reorder_storage(x, i, j);
+  if (lanes > 1) {
+    func.bound_extent(x, lanes);
+  }
   std::vector<Halide::Stage> definitions = {func};
   if (func.has_update_definition()) {
     definitions.push_back(func.update());
   }
   for (Halide::Stage& stage : definitions) {
-    unroll_cell(stage.reorder(x, i, j), scale);
+    unroll_cell(stage.reorder(x, i, j), scale, lanes);
     if (lanes > 1) {
       stage.vectorize(x);
     }
@@ -62,14 +67,14 @@ inline void schedule_cells(BackProjection& stages, const Var& row, int lanes) {
   const int scale = stages.scale;
   split_into_groups(stages.output, scale);
   stages.output.split(y, y, row, scale, Halide::TailStrategy::RoundUp);
-  if (scale <= 4) {
+  if (unrolls_rows(scale, lanes)) {
     stages.output.unroll(row);
   }
   for (const Func& func : {stages.across, stages.cell}) {
     keep_for_cells(func, {stages.output, x}, scale, lanes);
   }
   stages.across.bound_extent(y, 2);
-  if (scale <= 4) {
+  if (unrolls_rows(scale, lanes)) {
     stages.across.unroll(y);
   }
   for (const Func& func : {stages.strips, stages.squares, stages.forces}) {
@@ -82,7 +87,7 @@ inline void schedule_cells(BackProjection& stages, const Var& row, int lanes) {
   if (lanes > 1) {
     stages.force.vectorize(x);
   }
-  unroll_cell(stages.kept.reorder_storage(x, i, j), scale);
+  unroll_cell(stages.kept.reorder_storage(x, i, j), scale, lanes);
 }
 
 /// A thread takes a cell. The block's first row and column serve only their neighbours.
@@ -93,6 +98,18 @@ inline void schedule_gpu(BackProjection& stages, Schedule& schedule) {
   constexpr int kColumns = 32;
   const int rows = schedule.tuned("tile_height");
   schedule_cells(stages, row, 1);
+  if (stages.scale == kMaxScale) {
+    // The squares and the forces together would not fit the registers.
+    stages.squares.compute_at(stages.output, group)
+        .store_in(Halide::MemoryType::GPUShared)
+        .bound_extent(x, kColumns)
+        .bound_extent(y, rows)
+        .bound_extent(c, 1)
+        .reorder(i, j, c, x, y)
+        .gpu_threads(x, y)
+        .never_partition_all();
+    stages.strips.store_at(stages.squares, x).compute_at(stages.squares, j);
+  }
   const Halide::RVar run("run");
   stages.forces.update().split(stages.frame, run, stages.frame, kFrameRun,
                                Halide::TailStrategy::GuardWithIf);

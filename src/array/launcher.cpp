@@ -43,8 +43,14 @@ void Launcher::check(const ImageView& view, std::string_view name) const {
   if (view.location() != location_) {
     refuse(name, "on " + view.location().name(), "the work runs on " + device_.name());
   }
-  if (!location_.is_host()) {
+  if (location_.is_host()) {
+    return;
+  }
+  const void*& known =
+      reachable_[reinterpret_cast<std::uintptr_t>(view.data()) % reachable_.size()];
+  if (known != view.data()) {
     device_.backend().check_address(view.data(), name);
+    known = view.data();
   }
 }
 

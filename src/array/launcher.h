@@ -111,6 +111,8 @@ class Launcher {
   Location location_;
   Stream stream_;
   std::unique_ptr<runtime::Queue> queue_;
+  /// Addresses that the driver has vouched for, so that a small call need not ask it again.
+  mutable std::array<const void*, 251> reachable_ = {};
   std::vector<Block> scratch_;
   std::size_t scratch_taken_ = 0;
   Weights filter_weights_;
