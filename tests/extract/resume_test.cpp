@@ -46,9 +46,14 @@ TEST_P(ExtractOnDevice, AKilledJobResumesToTheSameBytes) {
     // The job cannot get past a frame that is a pipe, so each kill is part-way.
     fs::rename(path("c/7.png"), path("frame"));
     ASSERT_EQ(mkfifo(path("c/7.png").c_str(), S_IRWXU), 0);
-    for (const char* milestone : {"out/a", "out/.done/a", "out/.done/d"}) {
+    // Clips finish in any order.
+    const std::vector<std::vector<std::string>> milestones = {
+        {"out/a"}, {"out/.done/a"}, {"out/.done/b", "out/.done/d"}};
+    for (const std::vector<std::string>& files : milestones) {
       const pid_t process = start(job + " -o=out");
-      wait_until_present(path(milestone), process);
+      for (const std::string& file : files) {
+        wait_until_present(path(file), process);
+      }
       kill(process, SIGKILL);
       ASSERT_EQ(wait_for(process).status, -SIGKILL);
       EXPECT_FALSE(fs::exists(path("out/.done/c")));
