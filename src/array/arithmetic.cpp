@@ -32,15 +32,6 @@ void check_overlap(const ImageView& out, const Operand& operand) {
   }
 }
 
-void check_masked_output(const Launcher& launcher, const ImageView& out, const ImageView& like,
-                         const Mask& mask) {
-  launcher.check_output(out, like);
-  launcher.check_mask(mask, out);
-  if (mask) {
-    array::check_overlap(out, *mask);
-  }
-}
-
 /// How an operation is done with a scalar in place of one image.
 struct WithScalar {
   Operation operation;
@@ -51,7 +42,7 @@ struct WithScalar {
 void combine(Launcher& launcher, Operation with_image, const WithScalar& with_scalar,
              const Operand& a, const Operand& b, const MutableImageView& out, const Mask& mask) {
   const ImageView& first = check_operands(launcher, a, b);
-  check_masked_output(launcher, out, first, mask);
+  launcher.check_output(out, first, mask);
   check_overlap(out, b);
   // Saturating to a type that holds the output's does no harm.
   const SampleType type = array::holding(first.type(), out.type());
@@ -169,7 +160,7 @@ void ArrayOps::max(const Operand& a, const Operand& b, const MutableImageView& o
 void ArrayOps::convert(const ImageView& image, const MutableImageView& out, double scale,
                        double offset, const Mask& mask) {
   launcher_->check(image, "the image");
-  check_masked_output(*launcher_, out, image, mask);
+  launcher_->check_output(out, image, mask);
   launcher_->run([&] {
     launcher_->write(out, out.type(), mask, [&](const MutableImageView& result) {
       launcher_->convert(image, result, scale, offset);

@@ -71,9 +71,13 @@ void Launcher::check_like(const ImageView& view, std::string_view name,
   check(view, name, like.format(), like.type(), channel_count(like.channels()));
 }
 
-void Launcher::check_output(const ImageView& out, const ImageView& like) const {
+void Launcher::check_output(const ImageView& out, const ImageView& like, const Mask& mask) const {
   check(out, "the output", like.format(), out.type(), channel_count(like.channels()));
   check_overlap(out, like);
+  check_mask(mask, out);
+  if (mask) {
+    check_overlap(out, *mask);
+  }
 }
 
 void Launcher::check_mask(const Mask& mask, const ImageView& like) const {

@@ -50,7 +50,7 @@ class Launcher {
              int channels) const;
   void check_like(const ImageView& view, std::string_view name, const ImageView& like) const;
   /// Likewise, but of any type. It may be the same as `like`.
-  void check_output(const ImageView& out, const ImageView& like) const;
+  void check_output(const ImageView& out, const ImageView& like, const Mask& mask = {}) const;
   void check_mask(const Mask& mask, const ImageView& like) const;
 
   /// Calls `work`. The calls below are valid only inside it, and so is their scratch memory.

@@ -16,18 +16,17 @@ using array::Launcher;
 using array::Operation;
 
 void check_pair(const Launcher& launcher, const ImageView& a, const ImageView& b,
-                const ImageView& out) {
+                const ImageView& out, const Mask& mask = {}) {
   launcher.check(a, "the first image");
   launcher.check_like(b, "the second image", a);
-  launcher.check_output(out, a);
+  launcher.check_output(out, a, mask);
   array::check_overlap(out, b);
 }
 
 void add_to(Launcher& launcher, Operation operation, const ImageView& a, const ImageView& b,
             const MutableImageView& total, const Mask& mask, double alpha = 1, double kept = 1) {
-  check_pair(launcher, a, b, total);
+  check_pair(launcher, a, b, total, mask);
   require(is_float(total.type()), "the total", to_string(total.type()), "must be f32 or f64");
-  launcher.check_mask(mask, total);
   launcher.run([&] {
     const SampleType type =
         array::find_row(operation, a.type(), total.type()) != nullptr ? a.type() : total.type();

@@ -38,6 +38,9 @@ TEST_P(ArrayContract, MismatchesAreRefusedAndNothingIsWritten) {
   refuses([&] { ops().multiply(image, NAN, out); }, "scalar", "nan");
   refuses([&] { ops().add(out.crop(0, 0, 19, 10), 1, out.crop(1, 0, 19, 10)); }, "overlaps");
   refuses([&] { ops().laplacian(out.crop(0, 1, 20, 9), out.crop(0, 0, 20, 9)); }, "overlaps");
+  const MutableImageView total = place(random_samples({20, 10}, SampleType::f32));
+  const ImageView within_total(total.data(), old.format(), total.location());
+  refuses([&] { ops().accumulate(image, total, within_total); }, "overlaps");
   refuses([&] { ops().laplacian(image, out, 4); }, "size is 4");
   refuses([&] { ops().box_filter(image, out, 2); }, "odd");
   refuses([&] { ops().accumulate(image, out); }, "f32 or f64");
