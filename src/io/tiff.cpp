@@ -275,7 +275,7 @@ Image read_palette(Tiff& tiff, const Page& page) {
   with_sample_type(indices.type(), [&]<typename T>(T) {
     for (const T index : samples_of<T>(indices)) {
       for (const std::uint16_t* entries : palette) {
-        *sample++ = entries[static_cast<int>(index)] >> (deep ? 8 : 0);
+        *sample++ = entries[static_cast<std::uint16_t>(index)] >> (deep ? 8 : 0);
       }
     }
   });

@@ -6,7 +6,6 @@
 namespace haliflow::test {
 namespace {
 
-namespace fs = std::filesystem;
 using io_test::contents_of;
 using testing::HasSubstr;
 

@@ -27,7 +27,7 @@ class ExtractKernels : public DeviceTest {
   }
 
   /// What the solver is given for this frame or, with step 0, what is written.
-  Image prepared(const Image& frame, extract::Settings settings) {
+  Image prepared(const Image& frame, const extract::Settings& settings) {
     extract::Station station(device(), settings);
     extract::FrameWork work(station, 0, frame);
     if (settings.step == 0) {
