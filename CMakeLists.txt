@@ -5,6 +5,8 @@ option(HALIFLOW_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HALIFLOW_BUILD_TOOLS "Build the command and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(HALIFLOW_WITH_OPENCV "Time OpenCV in the benchmark, if it is installed" ON)
 option(HALIFLOW_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
+set(HALIFLOW_KERNELS_FROM "$ENV{HALIFLOW_KERNELS_FROM}"
+    CACHE PATH "A finished build of the same sources, whose kernels this one takes")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -19,8 +21,8 @@ target_include_directories(haliflow_settings INTERFACE ${PROJECT_SOURCE_DIR}
 target_compile_options(haliflow_settings INTERFACE -Wall -Wextra -Wpedantic -Wshadow
                        $<$<BOOL:${HALIFLOW_WARNINGS_AS_ERRORS}>:-Werror>)
 
-add_subdirectory(schedules)
-add_subdirectory(generators)
+add_subdirectory(schedules EXCLUDE_FROM_ALL)
+add_subdirectory(generators EXCLUDE_FROM_ALL)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

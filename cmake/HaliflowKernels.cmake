@@ -18,10 +18,11 @@ function(haliflow_compile_kernel name generator device tuned_as)
   get_property(tuning GLOBAL PROPERTY haliflow_tuning_${device}_${tuned_as})
   list(JOIN tuning "," tuning_text)
   set(targets x86-64-linux-avx512_skylake x86-64-linux-avx2 x86-64-linux)
-  set(extra_outputs STMT statement_file)
+  # With several targets Halide declares a statement file that it never writes, and so always reruns.
+  set(extra_outputs)
   if(device STREQUAL "cuda")
     set(targets x86-64-linux-cuda-cuda_capability_70)
-    list(APPEND extra_outputs DEVICE_CODE ptx_file)
+    set(extra_outputs STMT statement_file DEVICE_CODE ptx_file)
   endif()
   add_halide_library(
     ${name}_${device} FROM ${generator} GENERATOR kernel
@@ -106,4 +107,12 @@ function(link_kernels)
   get_property(libraries GLOBAL PROPERTY kernel_libraries)
   haliflow_join_kernels(haliflow_kernels ${libraries})
   target_include_directories(haliflow_kernels SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+# Makes it from the folder `generators` of another build.
+function(import_kernels folder)
+  add_library(haliflow_kernels STATIC IMPORTED GLOBAL)
+  set_target_properties(haliflow_kernels PROPERTIES IMPORTED_LOCATION ${folder}/libhaliflow_kernels.a)
+  target_include_directories(haliflow_kernels INTERFACE ${folder})
+  target_link_libraries(haliflow_kernels INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 endfunction()

@@ -1,4 +1,10 @@
 include(HaliflowKernels)
+include(HaliflowArrays)
+
+if(HALIFLOW_KERNELS_FROM)
+  import_kernels(${HALIFLOW_KERNELS_FROM}/generators)
+  return()
+endif()
 
 add_kernel(count_magnitudes_f32 ingest/count_magnitudes.cpp image.type=float32)
 add_kernel(count_magnitudes_u16 ingest/count_magnitudes.cpp image.type=uint16)
@@ -100,7 +106,6 @@ foreach(radius RANGE 1 7)
   add_kernel(superres_descend_${radius} superres/descend.cpp radius=${radius})
 endforeach()
 
-include(HaliflowArrays)
 include(array/table.cmake)
 write_array_table()
 add_array_kernel(array_finish_extremes finish extremes=true)
