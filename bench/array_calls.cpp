@@ -95,6 +95,10 @@ void add_mixing(std::vector<ArrayCall>& calls, const ArrayKind& kind) {
   calls.push_back({"box_filter", {kind}, {kind}, [](ArrayOps& ops, const Arrays& a) {
                      ops.box_filter(a.in[0], a.out[0], 13);
                    }});
+  calls.push_back(
+      {"resize", {kind}, {{kind.type, kind.channels, 0, 0.75}}, [](ArrayOps& ops, const Arrays& a) {
+         ops.resize(a.in[0], a.out[0]);
+       }});
 }
 
 }  // namespace

@@ -19,6 +19,8 @@ struct ArrayKind {
   Channels channels = Channels::grey;
   /// Not 0 for a row of this many numbers, in place of an image.
   int numbers = 0;
+  /// Its sides over the case's.
+  double scale = 1;
 };
 
 struct ArrayCall {

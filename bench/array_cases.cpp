@@ -44,8 +44,8 @@ class ArraySet {
  private:
   MutableImageView make(ArrayOps& ops, const ArrayKind& kind, const Shape& shape, int seed) {
     const int margin = shape.is_unaligned ? 1 : 0;
-    const int width = kind.numbers > 0 ? kind.numbers : shape.width;
-    const int height = kind.numbers > 0 ? 1 : shape.height;
+    const int width = kind.numbers > 0 ? kind.numbers : static_cast<int>(shape.width * kind.scale);
+    const int height = kind.numbers > 0 ? 1 : static_cast<int>(shape.height * kind.scale);
     const Image& image = images_.emplace_back(
         ImageFormat{width + 3 * margin, height, kind.type, kind.channels}, ops.device().location());
     // Each row is the one above, moved by a pixel.
@@ -84,7 +84,8 @@ void check_output(const ArrayCall& call, const Shape& shape, const Arrays& found
   const ArraySet expected(ops, call, shape, 0);
   call.run(ops, expected.arrays);
   // The solvers' filters round differently on each device.
-  const bool is_exact = call.operation != "gaussian_blur" && call.operation != "box_filter";
+  const bool is_exact = call.operation != "gaussian_blur" && call.operation != "box_filter" &&
+                        call.operation != "resize";
   if (mismatch(found, expected.arrays) > (is_exact ? 1e-12 : 0.02)) {
     throw Error("the result is wrong");
   }
@@ -112,7 +113,7 @@ double milliseconds_a_call(const Device& device, const Stream& stream, const Sha
                }
                stream.synchronize(device);
              },
-             [] {}, [] {}, 100) /
+             [] {}, [] {}, 20) /
          calls;
 }
 
@@ -148,26 +149,32 @@ Measurement measure(const Setting& setting, const ArrayCall& call, const Shape& 
   ops.synchronize();
   check_output(call, shape, sets[0].arrays);
 
-  Measurement measured{milliseconds_a_call(device, stream, shape,
-                                           [&](int set) { call.run(ops, sets[set].arrays); })};
+  std::vector<std::function<void()>> peers;
+  if constexpr (kHasOpenCv) {
+    for (const ArraySet& set : sets) {
+      peers.push_back(setting.runs_opencv ? opencv_call(call.operation, set.arrays) : nullptr);
+    }
+  }
+  const bool has_peer = !peers.empty() && peers[0];
+  // The two take turns, since a shared CPU's speed drifts.
+  std::vector<Measurement> rounds(has_peer ? 5 : 1);
+  for (Measurement& round : rounds) {
+    round.milliseconds = milliseconds_a_call(device, stream, shape,
+                                             [&](int set) { call.run(ops, sets[set].arrays); });
+    if (has_peer) {
+      round.opencv_milliseconds =
+          milliseconds_a_call(device, stream, shape, [&](int set) { peers[set](); });
+    }
+  }
+  std::ranges::sort(rounds, {}, [](const Measurement& round) {
+    return round.opencv_milliseconds.value_or(0) / round.milliseconds;
+  });
+  Measurement measured = rounds[rounds.size() / 2];
   if (copy_bytes_a_millisecond == 0) {
     copy_bytes_a_millisecond = copy_rate(device);
   }
   measured.share_of_copy =
       bytes_moved(call, sets[0].arrays) / measured.milliseconds / copy_bytes_a_millisecond;
-  if constexpr (kHasOpenCv) {
-    if (setting.runs_opencv) {
-      std::vector<std::function<void()>> peers;
-      peers.reserve(sets.size());
-      for (const ArraySet& set : sets) {
-        peers.push_back(opencv_call(call.operation, set.arrays));
-      }
-      if (peers[0]) {
-        measured.opencv_milliseconds =
-            milliseconds_a_call(device, stream, shape, [&](int set) { peers[set](); });
-      }
-    }
-  }
   return measured;
 }
 

@@ -58,6 +58,7 @@ std::function<void()> opencv_call(const std::string& operation, const Arrays& ar
       {"box_filter",
        [](const Mats& in,
           Mats& out) { cv::blur(in[0], out[0], {13, 13}, {-1, -1}, cv::BORDER_REPLICATE); }},
+      {"resize", [](const Mats& in, Mats& out) { cv::resize(in[0], out[0], out[0].size()); }},
       {"mul_spectrums",
        [](const Mats& in, Mats& out) { cv::mulSpectrums(in[0], in[1], out[0], 0); }},
       {"split", [](const Mats& in, Mats& out) { cv::split(in[0], out.data()); }},

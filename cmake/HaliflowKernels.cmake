@@ -93,7 +93,8 @@ function(add_kernel name source)
 
     # The values that the launch layer and the solvers need too: see runtime::KernelTraits.
     set(traits ${tuning_${device}_${row}})
-    list(FILTER traits INCLUDE REGEX "^(fused_steps|interleaved|max_registers|rows|steps):")
+    set_property(GLOBAL PROPERTY haliflow_tuning_${device}_${name} ${traits})
+    list(FILTER traits INCLUDE REGEX "^(fused_steps|interleaved|max_registers|rows|starts_early|steps):")
     list(SORT traits)
     list(TRANSFORM traits REPLACE "(.+):(.+)" ".\\1 = \\2")
     list(JOIN traits ", " ${device}_traits)

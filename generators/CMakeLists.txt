@@ -108,7 +108,5 @@ endforeach()
 
 include(array/table.cmake)
 write_array_table()
-add_array_kernel(array_finish_extremes finish extremes=true)
-add_array_kernel(array_finish_sums finish)
 
 link_kernels()

@@ -12,6 +12,7 @@ add_library(
   cuda/cuda_backend.cpp
   cuda/cuda_queue.cpp
   cuda/driver.cpp
+  cuda/ptx_edits.cpp
   cuda/graph.cpp
   cuda/tile_shape.cpp
   queue.cpp

@@ -11,8 +11,11 @@ struct KernelTraits {
   int interleaved = 0;
   /// The cap on a GPU thread's registers; 0 leaves it to the compiler.
   int max_registers = 0;
-  /// The shape of a block of a fold: see generators/array/fold.cpp.
+  /// The rows of lanes in a block of a fold: see generators/array/fold.cpp.
   int rows = 0;
+  /// Whether a GPU may set it up while the kernel before is ending: see cuda/ptx_edits.h.
+  int starts_early = 0;
+  /// The elements that a lane of a fold takes from a stretch.
   int steps = 0;
 };
 

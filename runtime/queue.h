@@ -67,7 +67,7 @@ class Queue : private KernelHost {
   template <typename Function, typename... Arguments>
   void launch(const Kernel<Function>& kernel, const Arguments&... arguments) {
     const Variant<Function>& chosen = variant(kernel);
-    max_registers_ = chosen.traits.max_registers;
+    traits_ = &chosen.traits;
     finish_launch(chosen.run(static_cast<KernelHost*>(this), pass(arguments)...));
   }
 
@@ -95,7 +95,8 @@ class Queue : private KernelHost {
   void prepare(const Stream& stream);
   void use(const Stream& stream) { stream_ = &stream; }
   const Stream& stream() const { return *stream_; }
-  int max_registers() const { return max_registers_; }
+  /// Those of the kernel that is being launched.
+  const KernelTraits& traits() const { return *traits_; }
   KernelHost* as_host() { return this; }
   /// Keeps the exception in flight, for `launch` to throw once generated code has returned.
   void defer_exception() noexcept { failure_ = std::current_exception(); }
@@ -140,7 +141,7 @@ class Queue : private KernelHost {
   bool on_host_;
   std::shared_ptr<void> loop_state_;
   const Stream* stream_ = nullptr;
-  int max_registers_ = 0;
+  const KernelTraits* traits_ = nullptr;
   std::exception_ptr failure_;
 };
 

@@ -17,7 +17,7 @@ target_compile_options(haliflow_schedules PUBLIC -O0)
 target_precompile_headers(haliflow_schedules PRIVATE <Halide.h>)
 target_compile_features(haliflow_schedules PUBLIC cxx_std_20)
 
-add_library(haliflow_array_schedules STATIC array/exact_products.cpp array/fold.cpp array/map.cpp
-                                            array/wide_access.cpp)
+add_library(haliflow_array_schedules STATIC array/instructions.cpp array/fold.cpp array/last_block.cpp array/map.cpp
+                                            array/marked_loops.cpp array/wide_access.cpp)
 target_link_libraries(haliflow_array_schedules PUBLIC haliflow_schedules)
 target_precompile_headers(haliflow_array_schedules REUSE_FROM haliflow_schedules)

@@ -1,5 +1,6 @@
 #include "haliflow/image.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <limits>
@@ -59,12 +60,13 @@ void check_view(const ImageView& view, std::string_view name) {
           "its address and strides are not all multiples of a sample's size");
 
   const auto length = [](std::ptrdiff_t stride, int extent) {
-    return std::abs(static_cast<double>(stride)) * extent;
+    constexpr std::ptrdiff_t kTooFar = std::ptrdiff_t{1} << 40;
+    return std::abs(std::clamp(stride, -kTooFar, kTooFar)) * extent;
   };
-  const double span = length(row, view.height()) + length(pixel, view.width()) +
-                      length(channel, channel_count(view.channels()));
-  require(span <= static_cast<double>(sample * std::numeric_limits<int>::max()), name,
-          "strided too widely", "must span fewer than 2^31 samples");
+  const std::ptrdiff_t span = length(row, view.height()) + length(pixel, view.width()) +
+                              length(channel, channel_count(view.channels()));
+  require(span <= sample * std::numeric_limits<int>::max(), name, "strided too widely",
+          "must span fewer than 2^31 samples");
 }
 
 void check_solver_type(const ImageView& view, std::string_view name) {

@@ -13,6 +13,7 @@ add_executable(
   command/superres_test.cpp
   core/copy_test.cpp
   core/device_test.cpp
+  core/ptx_edits_test.cpp
   core/tile_shape_test.cpp
   flow/contract_test.cpp
   flow/golden_test.cpp

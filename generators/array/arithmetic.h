@@ -35,7 +35,10 @@ inline Expr saturate(Type type, const Expr& value) {
   const Expr most = cast(real.type(), type.max());
   const Expr raised = select(exactly(real > least), real,
                              type.is_uint() ? least : select(exactly(real < 0), least, 0));
-  return cast(type, Halide::cast<int>(round(select(exactly(raised < most), raised, most))));
+  // A sum this large has no fraction bits. On x86 that is faster than Halide's own rounding.
+  const Expr large = real.type().bits() == 32 ? Expr(0x1.8p23F) : Expr(0x1.8p52);
+  return cast(type,
+              Halide::cast<int>(exactly(select(raised < most, raised, most) + large - large)));
 }
 
 inline Expr add(const Expr& a, const Expr& b) {

@@ -7,7 +7,7 @@ inline constexpr int kParameters = 8;
 inline constexpr int kMostChannels = 4;
 
 /// What `compare` accepts, as bits.
-enum Order { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
+enum Order { kLess = 1, kEqual = 2, kGreaterOrUnordered = 4 };
 
 /// The flags of `offset`, `clamp` and the spectra.
 inline constexpr int kNegates = 1;
@@ -23,8 +23,19 @@ inline constexpr int kFoldLanes = 48;
 /// A lane sums narrow integers in an int32, which holds this many.
 inline constexpr int kMostTermsPerLane = 32768;
 
-/// For each block, a fold writes this many doubles: the sum of each channel, or else its least
-/// value, its negated greatest, and the first index of each, which is infinite if there is none.
-inline constexpr int kPartialValues = 4 * kMostChannels;
+/// The most stretches whose loads a lane has in flight: 64 bytes where there are many `rows` of
+/// lanes.
+constexpr int turns_at_once(int rows, int sample_bytes) {
+  return rows > 1 && sample_bytes < 4 ? 4 / sample_bytes : 1;
+}
+
+/// For each channel of a block, a fold writes a double, or else this many: the least value and its
+/// index, then the greatest and its index.
+inline constexpr int kExtremeFields = 4;
+/// For the image it writes the two values, and the x and y of each.
+inline constexpr int kExtremeValues = 6;
+
+/// The radius up to which `smooth` filters in one pass.
+inline constexpr int kMostSmoothingRadius = 32;
 
 }  // namespace haliflow::array

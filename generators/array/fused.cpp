@@ -10,7 +10,7 @@ Map map_named(const std::string& /*name*/) {
 }
 
 Fold fold_named(const std::string& /*name*/) {
-  return {Fold::Kind::sum, fused};
+  return {Fold::Kind::sum, fused, Fold::Second::operand};
 }
 
 }  // namespace haliflow::array

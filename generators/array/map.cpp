@@ -70,12 +70,9 @@ class MapKernel : public ArrayKernel<MapKernel> {
       return image(unsafe_promise_clamped(column, 0, image.width() - 1), row);
     };
     if (!mapping.padded.defined()) {
-      // Floats divide in vectors, and the half keeps the quotient clear of whole numbers.
-      const auto pixel_of = [&](const Expr& column) {
-        return cast<int>(floor((column + 0.5F) / folded_channels));
-      };
+      const Expr pixel = quotient(x, folded_channels);
       const Expr outside =
-          x + (mirrored(pixel_of(x), pixel_of(image.width())) - pixel_of(x)) * folded_channels;
+          x + (mirrored(pixel, quotient(image.width(), folded_channels)) - pixel) * folded_channels;
       mapping.padded = Func("padded");
       mapping.padded(x, y) = read(select(x >= 0 && x < image.width(), likely(x), outside),
                                   mirrored(y, image.height()));

@@ -35,11 +35,8 @@ Expr scale(const Operands& in) {
 
 Expr compare(const Operands& in) {
   const auto accepts = [&](Order order) { return as_mask(in.has(order)); };
-  const Expr otherwise = in[0].type().is_float()
-                             ? select(exactly(in[0] == in[1]), accepts(kEqual), accepts(kUnordered))
-                             : accepts(kEqual);
-  return select(exactly(in[0] < in[1]), accepts(kLess), exactly(in[1] < in[0]), accepts(kGreater),
-                otherwise);
+  return select(exactly(in[0] < in[1]), accepts(kLess), exactly(in[0] == in[1]), accepts(kEqual),
+                accepts(kGreaterOrUnordered));
 }
 
 /// The flags are what the mask is inverted with.
@@ -61,7 +58,13 @@ Expr in_range(const Operands& in) {
 
 /// Flags of 0 say that the scale is 1 and the offset 0.
 Expr convert(const Operands& in) {
-  const Expr scaled = exactly(cast<double>(in[0]) * in.parameters[0] + in.parameters[1]);
+  const Type single = Halide::Float(32);
+  const bool takes_floats = (in[0].type() == single && single.can_represent(in.result)) ||
+                            (in.result == single && single.can_represent(in[0].type()));
+  const auto real = [&](const Expr& value) {
+    return cast(takes_floats ? single : Halide::Float(64), value);
+  };
+  const Expr scaled = exactly(real(in[0]) * real(in.parameters[0]) + real(in.parameters[1]));
   return select(in.flags == 0, saturate(in.result, in[0]), saturate(in.result, scaled));
 }
 

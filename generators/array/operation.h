@@ -53,17 +53,24 @@ struct Map {
 };
 
 struct Fold {
-  enum class Kind { sum, extremes };
+  enum class Kind { sum, greatest, extremes };
+  /// What the second image is.
+  enum class Second { unused, operand, mask };
 
   Kind kind;
   /// A term, from the elements of the two images, and the parameters.
   std::function<Expr(const Expr&, const Expr&, const std::vector<Expr>&)> term;
-  /// The second image is a mask.
-  bool is_masked = false;
+  Second second = Second::unused;
 };
 
 Map map_named(const std::string& name);
 Fold fold_named(const std::string& name);
+
+/// Rounded down, for a dividend of up to a million either way. Floats divide faster, and in
+/// vectors; the half keeps the quotient clear of whole numbers.
+inline Expr quotient(const Expr& dividend, const Expr& divisor) {
+  return Halide::cast<int>(floor((dividend + 0.5F) * (1.0F / divisor)));
+}
 
 /// States the layout of rows at any pitch.
 inline void are_rows(const std::vector<Halide::OutputImageParam>& buffers) {

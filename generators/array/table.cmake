@@ -25,6 +25,8 @@ array_kernels(map blend TYPES u8 f32 CHANNELS 1 2 3 4)
 array_kernels(map spectra TYPES f32 f64 CHANNELS 2)
 array_kernels(map packed_spectra TYPES f32 f64)
 array_kernels(map laplacian_1 laplacian_3 laplacian_5 laplacian_7 TYPES u8 u8:s16 f32 f64)
+array_kernels(smooth smooth TYPES u8 u16 s16 f32)
+array_kernels(resize resize TYPES u8 u16 s16 f32)
 
 array_kernels(map choose TYPES ${each_size})
 array_kernels(map merge TYPES ${each_size} CHANNELS 2 3 4)

@@ -119,7 +119,7 @@ class ArrayOps {
   /// Beside a NaN, both give the other operand.
   void min(const Operand& a, const Operand& b, const MutableImageView& out, const Mask& mask = {});
   void max(const Operand& a, const Operand& b, const MutableImageView& out, const Mask& mask = {});
-  /// image * scale + offset, in doubles.
+  /// image * scale + offset: in f32 between f32 and itself or a narrower type, else in doubles.
   void convert(const ImageView& image, const MutableImageView& out, double scale = 1,
                double offset = 0, const Mask& mask = {});
 

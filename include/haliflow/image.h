@@ -24,13 +24,16 @@ enum class SampleType { u8, u16, f32, s8, s16, s32, f64 };
 /// What the channels of a pixel mean, in order. `uv` is optical flow, or any other pair.
 enum class Channels { grey, rgb, bgr, rgba, bgra, uv };
 
+namespace detail {
+inline constexpr std::array kBytes = {1, 2, 4, 1, 2, 4, 8};
+inline constexpr std::array kCounts = {1, 3, 3, 4, 4, 2};
+}  // namespace detail
+
 constexpr int byte_count(SampleType type) {
-  constexpr std::array kBytes = {1, 2, 4, 1, 2, 4, 8};
-  return kBytes.at(static_cast<std::size_t>(type));
+  return detail::kBytes.at(static_cast<std::size_t>(type));
 }
 constexpr int channel_count(Channels channels) {
-  constexpr std::array kCounts = {1, 3, 3, 4, 4, 2};
-  return kCounts.at(static_cast<std::size_t>(channels));
+  return detail::kCounts.at(static_cast<std::size_t>(channels));
 }
 std::string_view to_string(SampleType type);
 std::string_view to_string(Channels channels);

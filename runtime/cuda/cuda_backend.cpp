@@ -5,13 +5,15 @@
 
 #include "haliflow/error.h"
 #include "runtime/cuda/cuda_queue.h"
+#include "runtime/cuda/ptx_edits.h"
 
 namespace haliflow::runtime {
 
 CudaBackend::CudaBackend(int index) : index_(index) {
   check(driver().cuDeviceGet(&device_, index), "open " + location().name());
   check(driver().cuDeviceTotalMem(&total_bytes_, device_), "query the GPU");
-  if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) < 7) {
+  major_capability_ = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+  if (major_capability_ < 7) {
     throw DeviceError(location().name() + " (" + description() +
                       ") is too old: haliflow needs compute capability 7.0");
   }
@@ -29,9 +31,8 @@ std::string CudaBackend::description() const {
 
   check(driver().cuDeviceGetName(name.data(), name.size() - 1, device_), "query the GPU");
 
-  return std::string(name.data()) + ", compute capability " +
-         std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) + "." +
-         std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)) + ", " +
+  return std::string(name.data()) + ", compute capability " + std::to_string(major_capability_) +
+         "." + std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)) + ", " +
          std::to_string(total_bytes_ >> 30) + " GiB";
 }
 
@@ -135,7 +136,11 @@ std::unique_ptr<Queue> CudaBackend::make_queue() {
   return std::make_unique<CudaQueue>(*this);
 }
 
-CUfunction CudaBackend::function(const GpuLaunch& launch, int max_registers) {
+bool CudaBackend::starts_early(const KernelTraits& kernel) const {
+  return kernel.starts_early != 0 && major_capability_ >= kEarlyStartCapability;
+}
+
+CUfunction CudaBackend::function(const GpuLaunch& launch, const KernelTraits& kernel) {
   const std::lock_guard lock(mutex_);
   CUfunction& function = functions_[{launch.ptx, launch.entry}];
   if (function != nullptr) {
@@ -143,11 +148,13 @@ CUfunction CudaBackend::function(const GpuLaunch& launch, int max_registers) {
   }
   CUmodule& module = modules_[launch.ptx];
   if (module == nullptr) {
+    const std::string ptx =
+        with_global_exchanges(starts_early(kernel) ? with_early_start(launch.ptx) : launch.ptx);
     CUjit_option option = CU_JIT_MAX_REGISTERS;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in place of pointers
-    void* value = reinterpret_cast<void*>(static_cast<std::uintptr_t>(max_registers));
-    check(driver().cuModuleLoadDataEx(&module, launch.ptx, max_registers > 0 ? 1 : 0, &option,
-                                      &value),
+    void* value = reinterpret_cast<void*>(static_cast<std::uintptr_t>(kernel.max_registers));
+    check(driver().cuModuleLoadDataEx(&module, ptx.c_str(), kernel.max_registers > 0 ? 1 : 0,
+                                      &option, &value),
           "compile a kernel");
   }
   check(driver().cuModuleGetFunction(&function, module, launch.entry), "find a kernel");

@@ -6,6 +6,7 @@
 
 #include "runtime/backend.h"
 #include "runtime/cuda/driver.h"
+#include "runtime/kernel.h"
 #include "runtime/kernel_host.h"
 
 namespace haliflow::runtime {
@@ -32,14 +33,16 @@ class CudaBackend final : public Backend {
   /// Made on first use, so that listing the devices takes no memory on them.
   CUcontext context();
   int multiprocessors() const { return multiprocessors_; }
+  bool starts_early(const KernelTraits& kernel) const;
   /// Compiles the launch's PTX on first use. The context must be current.
-  CUfunction function(const GpuLaunch& launch, int max_registers);
+  CUfunction function(const GpuLaunch& launch, const KernelTraits& kernel);
 
  private:
   int attribute(CUdevice_attribute which) const;
 
   int index_;
   CUdevice device_ = 0;
+  int major_capability_ = 0;
   int multiprocessors_ = 0;
   std::size_t total_bytes_ = 0;
   std::mutex mutex_;

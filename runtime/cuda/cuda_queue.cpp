@@ -87,7 +87,7 @@ void CudaQueue::repeat(const Loop& loop, const Work& trip) {
     Loop limits = loop;
     std::array<void*, 5> arguments = {&condition, &state, &limits.stop_residual,
                                       &limits.steps_per_trip, &limits.max_steps};
-    issue({.ptx = kLoopControlPtx, .entry = kLoopControlEntry, .arguments = arguments.data()}, 0);
+    issue({.ptx = kLoopControlPtx, .entry = kLoopControlEntry, .arguments = arguments.data()}, {});
   });
 }
 
@@ -120,7 +120,7 @@ void CudaQueue::release_memory_users() noexcept {
 
 int CudaQueue::launch_on_gpu(const GpuLaunch& launch) noexcept {
   try {
-    issue(launch, max_registers());
+    issue(launch, traits());
     return 0;
   } catch (...) {
     defer_exception();
@@ -132,18 +132,28 @@ std::array<int, 2> CudaQueue::tile_threads(const TileRequest& request) noexcept 
   return best_tile_threads(request, backend_.multiprocessors());
 }
 
-void CudaQueue::issue(const GpuLaunch& launch, int register_cap) {
-  CUfunction function = backend_.function(launch, register_cap);
+void CudaQueue::issue(const GpuLaunch& launch, const KernelTraits& kernel) {
+  CUfunction function = backend_.function(launch, kernel);
   if (recording_ != nullptr) {
     recording_->add_kernel(function, launch);
     return;
   }
   const auto& [blocks_x, blocks_y, blocks_z] = launch.blocks;
   const auto& [threads_x, threads_y, threads_z] = launch.threads;
-  check(driver().cuLaunchKernel(function, blocks_x, blocks_y, blocks_z, threads_x, threads_y,
-                                threads_z, launch.shared_bytes, cuda_stream(stream()),
-                                launch.arguments, nullptr),
-        "launch a kernel");
+  CUlaunchAttribute early{};
+  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early.value.programmaticStreamSerializationAllowed = 1;
+  const CUlaunchConfig shape{blocks_x,
+                             blocks_y,
+                             blocks_z,
+                             threads_x,
+                             threads_y,
+                             threads_z,
+                             launch.shared_bytes,
+                             cuda_stream(stream()),
+                             &early,
+                             backend_.starts_early(kernel) ? 1U : 0U};
+  check(driver().cuLaunchKernelEx(&shape, function, launch.arguments, nullptr), "launch a kernel");
 }
 
 }  // namespace haliflow::runtime

@@ -31,7 +31,7 @@ class CudaQueue final : public Queue {
 
   int launch_on_gpu(const GpuLaunch& launch) noexcept override;
   std::array<int, 2> tile_threads(const TileRequest& request) noexcept override;
-  void issue(const GpuLaunch& launch, int register_cap);
+  void issue(const GpuLaunch& launch, const KernelTraits& kernel);
 
   CudaBackend& backend_;
   CUcontext context_;

@@ -1,8 +1,10 @@
 #include "schedules/array/fold.h"
 
 #include "generators/array/formats.h"
-#include "schedules/array/exact_products.h"
+#include "schedules/array/instructions.h"
+#include "schedules/array/last_block.h"
 #include "schedules/array/wide_access.h"
+#include "schedules/ir.h"
 
 namespace haliflow::array {
 namespace {
@@ -11,90 +13,109 @@ using Halide::LoopLevel;
 using Halide::MemoryType;
 using Halide::TailStrategy;
 
+/// Halide skips a stretch that does not count, and so the loads of the next could not start early.
+class AlwaysProduce : public ir::IRMutator {
+ public:
+  explicit AlwaysProduce(std::string func) : func_(std::move(func)) {}
+
+ private:
+  using IRMutator::visit;
+
+  ir::Stmt visit(const ir::IfThenElse* guard) override {
+    const auto* stage = guard->then_case.as<ir::ProducerConsumer>();
+    return stage != nullptr && stage->name == func_ ? guard->then_case : IRMutator::visit(guard);
+  }
+
+  std::string func_;
+};
+
 /// Each thread merges in registers, and shares only the result.
-void share(Func func, const LoopLevel& block, const Var& across, const Var& down) {
+void share(Func func, const LoopLevel& level, const Var& across, const Var& down) {
   Func shared = func.in();
-  shared.compute_at(block).reorder(across, down).gpu_threads(across, down).never_partition_all();
+  shared.compute_at(level).gpu_threads(across, down).never_partition_all();
   func.compute_at(shared, across).store_in(MemoryType::Register);
 }
 
-void unroll_update(Func func) {
-  func.update().unroll(func.rvars()[0]);
+/// The totals stay in the registers of the threads that write them.
+void merge_in_shared_memory(LaneMerger& tree, const LoopLevel& level, const LoopLevel& thread) {
+  for (Func func : {tree.columns, tree.classes}) {
+    func.compute_at(level).bound_extent(block, 1).gpu_threads(t).never_partition_all();
+  }
+  tree.classes.bound(t, 0, 12);
+  tree.totals.compute_at(thread).store_in(MemoryType::Register).bound_extent(block, 1);
+}
+
+void keep_on_stack(const std::vector<Func>& funcs, const LoopLevel& level) {
+  for (Func func : funcs) {
+    func.compute_at(level).store_in(MemoryType::Stack).bound_extent(block, 1);
+  }
 }
 
 }  // namespace
 
 void schedule_gpu(Folding& stages, Schedule& schedule) {
-  keep_products_exact(schedule);
-  const LoopLevel block(stages.partials, x);
-  stages.partials.gpu_blocks(x, y).gpu_threads(c).never_partition_all();
-  stages.lanes.compute_at(block)
-      .bound(c, 0, stages.sides)
-      .reorder(c, t, u)
-      .unroll(c)
-      .gpu_threads(t, u)
+  LaneWork& work = stages.work;
+  const LoopLevel in_block(stages.partials, block);
+  stages.partials.gpu_blocks(block).gpu_threads(t).unroll(c).never_partition_all();
+  stages.of_block.lanes.compute_at(in_block).gpu_threads(t, u).never_partition_all();
+  merge_in_shared_memory(stages.of_block, in_block, {stages.partials, t});
+
+  work.lane.compute_at(stages.of_block.lanes, t).store_in(MemoryType::Register);
+  work.part.compute_at(work.lane, work.stretch.x).store_in(MemoryType::Register);
+  work.part.update().unroll(work.step).never_partition_all();
+  Halide::Stage update = work.lane.update();
+  update.never_partition_all();
+  if (!Halide::Internal::can_prove(!work.has_runs)) {
+    update.specialize(work.has_runs)
+        .unroll(work.stretch.x)
+        .rename(work.stretch.y, Halide::RVar(kWideLoop));
+  }
+  update.specialize(work.is_wide);
+
+  stages.values.gpu_tile(x, block, x, stages.values_per_channel, TailStrategy::RoundUp)
       .never_partition_all();
-  stages.lane.compute_at(stages.lanes, t).store_in(MemoryType::Register);
-  Halide::Stage update = stages.lane.update();
-  update.unroll(stages.element.x).unroll(stages.element.y).never_partition_all();
-  if (!is_const(stages.has_runs)) {
-    const Halide::RVar run(kWideLoop);
-    update.specialize(stages.has_runs).rename(stages.element.z, run);
-    access_widely(schedule);
-  }
-  for (const Func& func : {stages.columns, stages.classes, stages.totals}) {
-    share(func, block, t, c);
-    unroll_update(func);
-  }
+  share(stages.of_image.lanes, {stages.values, block}, t, u);
+  stages.of_image.lanes.bound_extent(block, 1)
+      .update()
+      .rename(stages.of_image.lanes.rvars()[0], Halide::RVar(kReceivingLoop))
+      .never_partition_all();
+  merge_in_shared_memory(stages.of_image, {stages.values, block}, {stages.values, x});
+
+  choose_instructions(schedule);
+  schedule.add_pass([part = work.part.name()](const ir::Stmt& pipeline) {
+    return AlwaysProduce(part).mutate(pipeline);
+  });
+  access_widely(schedule);
+  finish_in_last_block(schedule, stages.partials.name());
 }
 
 void schedule_cpu(Folding& stages, Schedule& /*schedule*/) {
-  const Var block("block");
-  stages.partials.fuse(x, y, block).parallel(block);
-  const auto keep = [&](Func func) {
-    func.compute_at(stages.partials, block)
-        .store_in(MemoryType::Stack)
-        .bound_extent(x, 1)
-        .bound_extent(y, 1);
-  };
-  for (const Func& func : {stages.lane, stages.columns, stages.classes, stages.totals}) {
-    keep(func);
-  }
-  stages.totals.bound(c, 0, stages.sides).bound(t, 0, kMostChannels);
-  stages.classes.bound(t, 0, 12);
-  stages.columns.bound(t, 0, kFoldLanes);
-  stages.lane.vectorize(t)
-      .update()
-      .reorder(t, stages.element.x)
+  // LLVM makes a poor job of vectors whose length is no power of two.
+  constexpr int kVector = 16;
+  const Var piece("piece");
+  LaneWork& work = stages.work;
+  LaneMerger& tree = stages.of_block;
+  stages.partials.parallel(block).unroll(c);
+  keep_on_stack({work.lane, tree.classes}, {stages.partials, block});
+  keep_on_stack({tree.totals}, {stages.partials, t});
+  work.lane.bound(t, 0, kFoldLanes).bound(u, 0, stages.rows).vectorize(t, kVector);
+  work.lane.update()
+      .split(t, piece, t, kVector)
+      .reorder(t, piece, work.stretch.x, work.stretch.y, work.stretch.z)
       .vectorize(t)
-      .never_partition(t, stages.element.z);
-  stages.lane.bound(t, 0, kFoldLanes).bound(u, 0, stages.rows);
-  for (Func func : {stages.columns, stages.classes}) {
-    func.bound(c, 0, stages.sides).unroll(c).vectorize(t).update().unroll(c).vectorize(t);
-  }
-}
+      .unroll(piece)
+      .never_partition(work.stretch.z)
+      .specialize(work.is_wide);
+  work.lane.update().never_partition_all();
+  work.part.compute_at(work.lane, piece).store_in(MemoryType::Register).vectorize(t);
+  work.part.update().vectorize(t);
+  tree.classes.bound(t, 0, 12).vectorize(t, 4).unroll(t);
 
-void schedule_gpu(Finishing& stages, Schedule& /*schedule*/) {
-  const Var block("block");
-  stages.values.gpu_tile(x, block, x, 8, TailStrategy::GuardWithIf).never_partition_all();
-  for (const Func& func : {stages.lanes, stages.groups}) {
-    share(func, {stages.values, block}, t, c);
-  }
-  stages.totals.compute_at(stages.values, x).store_in(MemoryType::Register).bound_extent(c, 1);
-  unroll_update(stages.groups);
-  unroll_update(stages.totals);
-  stages.lanes.in().bound(c, 0, stages.sides);
-  stages.groups.in().bound(c, 0, stages.sides);
-}
-
-void schedule_cpu(Finishing& stages, Schedule& /*schedule*/) {
-  for (Func func : {stages.lanes, stages.groups, stages.totals}) {
-    func.compute_at(stages.values, x).store_in(MemoryType::Stack).bound_extent(c, 1);
-  }
+  stages.values.split(x, block, x, stages.values_per_channel, TailStrategy::RoundUp);
+  keep_on_stack({stages.of_image.lanes}, {stages.values, block});
 }
 
 void schedule_gpu(ColumnFolding& stages, Schedule& /*schedule*/) {
-  const Var block("block");
   stages.line.gpu_tile(x, block, x, 32, TailStrategy::GuardWithIf).never_partition_all();
   share(stages.lanes, {stages.line, block}, x, u);
   stages.lanes.update().never_partition_all();

@@ -1,37 +1,53 @@
-// Schedules for reductions. See generators/array/fold.cpp, finish.cpp and fold_columns.cpp.
+// Schedules for reductions. See generators/array/fold.cpp and fold_columns.cpp.
 #pragma once
+
+#include <string>
 
 #include "generators/vocabulary.h"
 #include "schedules/schedule.h"
 
 namespace haliflow::array {
 
-/// A lane's column and row.
+/// A lane's column and row, and its block.
 inline const Var t("t");
 inline const Var u("u");
+inline const Var block("block");
 
-/// Each Func merges the one before. `c` is over `sides`, and x and y are the block.
-struct Folding {
-  Func lane;
-  /// Over the steps, the turns of a run, and those runs.
-  RDom element;
-  Expr has_runs;
-  Func lanes{"lanes"};
-  Func columns{"columns"};
-  Func classes{"classes"};
-  Func totals{"totals"};
-  Func partials = {};
-  int sides = 1;
-  int rows = 1;
+struct LaneWork {
+  /// The result of one stretch, over `step`.
+  Func part{"part"};
+  RDom step = {};
+  /// The merger of those, over the turns that are taken at once, their groups, and the lines.
+  Func lane{"lane"};
+  RDom stretch = {};
+  /// Whether a lane's steps are adjacent.
+  Expr has_runs = {};
+  /// Whether a row holds a stretch.
+  Expr is_wide = {};
 };
 
-struct Finishing {
-  Func lanes{"lanes"};
-  Func groups{"groups"};
-  Func totals{"totals"};
+/// Each Func merges the one before.
+struct LaneMerger {
+  explicit LaneMerger(const std::string& name)
+      : lanes(name + "_lanes"),
+        columns(name + "_columns"),
+        classes(name + "_classes"),
+        totals(name + "_totals") {}
+
+  Func lanes;
+  Func columns;
+  Func classes;
+  Func totals;
+};
+
+struct Folding {
+  LaneWork work = {};
+  LaneMerger of_block{"block"};
+  Func partials;
+  LaneMerger of_image{"image"};
   Func values;
-  int fan = 1;
-  int sides = 1;
+  int values_per_channel = 1;
+  int rows = 1;
 };
 
 struct ColumnFolding {
@@ -44,8 +60,6 @@ struct ColumnFolding {
 
 void schedule_gpu(Folding& stages, Schedule& schedule);
 void schedule_cpu(Folding& stages, Schedule& schedule);
-void schedule_gpu(Finishing& stages, Schedule& schedule);
-void schedule_cpu(Finishing& stages, Schedule& schedule);
 void schedule_gpu(ColumnFolding& stages, Schedule& schedule);
 void schedule_cpu(ColumnFolding& stages, Schedule& schedule);
 

@@ -1,7 +1,7 @@
 #include "schedules/array/map.h"
 
 #include "generators/array/formats.h"
-#include "schedules/array/exact_products.h"
+#include "schedules/array/instructions.h"
 #include "schedules/array/wide_access.h"
 
 namespace haliflow::array {
@@ -46,18 +46,21 @@ void schedule_gpu(Mapping& stages, Schedule& schedule) {
   if (stages.shortcut.defined()) {
     plain.specialize(stages.shortcut);
   }
+  choose_instructions(schedule);
   access_widely(schedule);
-  keep_products_exact(schedule);
 
   // Otherwise a warp takes adjacent pixels. A thread's are a multiple of any channels apart.
   const Var thread("thread");
   const Var block_y(kGuardedLoop);
+  const Var row("row");
   constexpr int kThreads = 192;
   stages.output.split(x, x, thread, kThreads, TailStrategy::GuardWithIf)
       .split(x, block_x, lane, stages.padded.defined() ? 1 : std::min(stages.run, 8),
              TailStrategy::GuardWithIf)
-      .reorder(c, lane, thread, block_x, y)
+      .split(y, y, row, stages.rows > 1 ? 2 * stages.rows : 1, TailStrategy::GuardWithIf)
+      .reorder(c, lane, row, thread, block_x, y)
       .unroll(lane)
+      .unroll(row)
       .gpu_threads(thread)
       .rename(y, block_y)
       .gpu_blocks(block_x, block_y)

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "schedules/array/marked_loops.h"
 #include "schedules/ir.h"
 
 namespace haliflow::array {
@@ -30,6 +31,8 @@ struct Run {
     return *offsets.rbegin() - first() + 1 == count() && piece_bytes() >= 4;
   }
   Expr piece_index(int piece) const { return (base + first()) / per_piece() + piece; }
+  /// What an element is kept as: see element_of.
+  Type held() const { return type == Halide::Int(8) ? Halide::Int(32) : type; }
   /// Pieces are cut into these, and elements out of them.
   Type word() const { return UInt(std::max(32, type.bits())); }
   int per_word() const { return word().bits() / type.bits(); }
@@ -68,7 +71,14 @@ class FindRuns : public ir::IRGraphMutator {
       return IRGraphMutator::visit(load);
     }
     const auto [run, offset] = place_in(loads, load->name, load->type, load->index);
-    return ir::Variable::make(load->type, element_name(*run, offset));
+    return cast(load->type, ir::Variable::make(run->held(), element_name(*run, offset)));
+  }
+
+  Expr visit(const ir::Cast* widening) override {
+    const Expr value = mutate(widening->value);
+    const bool is_held_wide =
+        widening->value.as<ir::Load>() != nullptr && value.as<ir::Cast>() != nullptr;
+    return cast(widening->type, is_held_wide ? value.as<ir::Cast>()->value : value);
   }
 
   Stmt visit(const ir::Store* store) override {
@@ -81,24 +91,26 @@ class FindRuns : public ir::IRGraphMutator {
   }
 };
 
+Expr element_of(const Expr& word, int place, Type type) {
+  if (type != Halide::Int(8)) {
+    return reinterpret(type, cast(UInt(type.bits()), word >> (place * type.bits())));
+  }
+  // LLVM 21 compares bytes that it knows to be cut from a word as unsigned. This hides that,
+  // and extends the sign.
+  return ir::Call::make(Halide::Int(32), "llvm.nvvm.prmt", {word, word, 0x8880 + 0x1111 * place},
+                        ir::Call::PureExtern);
+}
+
 Stmt with_loads(const Run& run, Stmt body) {
   const auto piece_name = [&](int piece) { return run.name + ".piece_" + std::to_string(piece); };
   const Type words = run.word().with_lanes(std::max(1, run.words_per_piece()));
   for (const int offset : run.offsets) {
-    Expr value = ir::load(run.type, run.buffer, run.base + offset);
+    Expr value = cast(run.held(), ir::load(run.type, run.buffer, run.base + offset));
     if (run.is_joinable()) {
       const int place = (offset - run.first()) % run.per_piece();
       const Expr piece =
           ir::Variable::make(words, piece_name((offset - run.first()) / run.per_piece()));
-      Expr shifted =
-          ir::lane(piece, place / run.per_word()) >> (place % run.per_word() * run.type.bits());
-      if (run.type == Halide::Int(8)) {
-        // LLVM 21 compares bytes that it knows to be cut from a word as unsigned. This hides that.
-        const Expr zero = cast(UInt(32), 0);
-        shifted = ir::Call::make(UInt(32), "llvm.nvvm.sad.ui", {shifted, zero, zero},
-                                 ir::Call::PureExtern);
-      }
-      value = reinterpret(run.type, cast(UInt(run.type.bits()), shifted));
+      value = element_of(ir::lane(piece, place / run.per_word()), place % run.per_word(), run.type);
     }
     body = ir::LetStmt::make(element_name(run, offset), value, body);
   }
@@ -127,27 +139,7 @@ Stmt with_stores(const Run& run, Stmt body) {
   return ir::allocate(run.name, run.type, Halide::MemoryType::Register, run.count(), body);
 }
 
-/// Writes out the lets that name indices and conditions, so that those can be compared and moved.
-class InlineIndices : public ir::IRMutator {
-  using IRMutator::visit;
-
-  Stmt visit(const ir::LetStmt* let) override {
-    struct LoadFinder : ir::IRGraphVisitor {
-      using IRGraphVisitor::visit;
-      void visit(const ir::Load* /*load*/) override { found = true; }
-      bool found = false;
-    } finder;
-    let->value.accept(&finder);
-    return finder.found ? IRMutator::visit(let)
-                        : mutate(ir::substitute(let->name, let->value, let->body));
-  }
-};
-
 Stmt joined(const Stmt& body) {
-  if (const auto* guard = body.as<ir::IfThenElse>();
-      guard != nullptr && !guard->else_case.defined()) {
-    return ir::IfThenElse::make(guard->condition, joined(guard->then_case));
-  }
   FindRuns runs;
   Stmt result = runs.mutate(ir::substitute_in_all_lets(body));
   for (const Run& run : runs.stores) {
@@ -175,44 +167,47 @@ class DropGuards : public ir::IRMutator {
   }
 };
 
+/// Replaces loads of arguments with variables.
+class NameLoads : public ir::IRGraphMutator {
+ public:
+  std::vector<std::pair<std::string, Expr>> loads;
+
+ private:
+  using IRGraphMutator::visit;
+
+  Expr visit(const ir::Load* load) override {
+    if (!load->param.defined()) {
+      return IRGraphMutator::visit(load);
+    }
+    return ir::Variable::make(load->type,
+                              loads.emplace_back(ir::unique_name("loaded"), load).first);
+  }
+};
+
+Stmt with_loads_first(const Stmt& body) {
+  NameLoads named;
+  Stmt result =
+      ir::common_subexpression_elimination(named.mutate(ir::substitute_in_all_lets(body)));
+  for (; !named.loads.empty(); named.loads.pop_back()) {
+    const auto& [name, load] = named.loads.back();
+    result = ir::LetStmt::make(name, ir::common_subexpression_elimination(load), result);
+  }
+  return result;
+}
+
 Stmt guarded_once(const Stmt& body) {
   DropGuards guards;
   const Stmt unguarded = guards.mutate(body);
-  return ir::IfThenElse::make(guards.all_hold, unguarded, body);
+  return ir::IfThenElse::make(guards.all_hold, with_loads_first(unguarded), body);
 }
-
-/// Rewrites the body of the innermost loop within each that has `mark` in its name. Halide renames
-/// the loops over GPU threads.
-class RewriteMarked : public ir::IRMutator {
- public:
-  RewriteMarked(const char* mark, Stmt (*rewrite)(const Stmt&)) : mark_(mark), rewrite_(rewrite) {}
-
- private:
-  using IRMutator::visit;
-
-  Stmt visit(const ir::For* loop) override {
-    const ir::ScopedValue<bool> scope(is_marked_,
-                                      is_marked_ || loop->name.find(mark_) != std::string::npos);
-    const int loops_before = ++loops_;
-    Stmt body = mutate(loop->body);
-    if (is_marked_ && loops_ == loops_before) {
-      body = rewrite_(InlineIndices().mutate(body));
-    }
-    return ir::rebuilt(*loop, loop->extent, body);
-  }
-
-  const char* mark_;
-  Stmt (*rewrite_)(const Stmt&);
-  bool is_marked_ = false;
-  int loops_ = 0;
-};
 
 }  // namespace
 
 void access_widely(Schedule& schedule) {
   schedule.add_pass([](const Stmt& pipeline) {
-    return RewriteMarked(kGuardedLoop, guarded_once)
-        .mutate(RewriteMarked(kWideLoop, joined).mutate(pipeline));
+    const Stmt wide = rewrite_marked(pipeline, kWideLoop,
+                                     [](const Stmt& body) { return within_guards(body, joined); });
+    return rewrite_marked(wide, kGuardedLoop, guarded_once);
   });
 }
 

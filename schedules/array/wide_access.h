@@ -14,8 +14,8 @@ inline constexpr const char* kGuardedLoop = "guarded_once";
 /// The loop's body must be written out. A run of n adjacent bytes must start at a multiple of the
 /// greatest common divisor of n and 16.
 ///
-/// Within each kGuardedLoop, a thread whose guards all hold takes a copy without them, since a load
-/// cannot start before the branch that it is behind.
+/// Within each kGuardedLoop, a thread whose guards all hold takes a copy without them, with its
+/// loads first: a load cannot start before a branch or a store that it is behind.
 void access_widely(Schedule& schedule);
 
 }  // namespace haliflow::array

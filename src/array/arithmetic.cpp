@@ -60,41 +60,37 @@ void combine(Launcher& launcher, Operation with_image, const WithScalar& with_sc
   });
 }
 
-/// As bits of array::Order.
-int accepted_by(Relation relation) {
-  using enum array::Order;
-  constexpr std::array<int, 6> kOrders = {
-      kEqual, kLess | kGreater | kUnordered, kLess, kLess | kEqual, kGreater, kGreater | kEqual};
-  return kOrders.at(static_cast<std::size_t>(relation));
-}
-
-/// For an image that is the first operand.
-MapArguments comparison_with(const Scalar& scalar, bool takes_less, bool takes_equal,
-                             bool takes_greater, SampleType type) {
-  if (takes_less && takes_greater) {
-    MapArguments unequal = array::range_arguments({scalar}, {scalar}, type);
-    unequal.flags = 255;
-    return unequal;
+/// `relation` is none of the two that take a greater first operand.
+MapArguments comparison_with(const Scalar& scalar, Relation relation, bool is_second,
+                             SampleType type) {
+  if (relation == Relation::equal || relation == Relation::not_equal) {
+    MapArguments arguments = array::range_arguments({scalar}, {scalar}, type);
+    arguments.flags = relation == Relation::equal ? 0 : 255;
+    return arguments;
   }
-  const array::Bound bound{scalar, !takes_equal};
-  return array::range_arguments(takes_less ? array::Bound{-INFINITY} : bound,
-                                takes_greater ? array::Bound{INFINITY} : bound, type);
+  const array::Bound bound{scalar, relation == Relation::less};
+  return is_second ? array::range_arguments({-INFINITY}, bound, type)
+                   : array::range_arguments(bound, {INFINITY}, type);
 }
 
-void compare_checked(Launcher& launcher, const Operand& a, int accepted, const Operand& b,
+void compare_checked(Launcher& launcher, const Operand& a, Relation relation, const Operand& b,
                      const MutableImageView& out) {
-  if (a.image() != nullptr && b.image() != nullptr) {
-    launcher.map(Operation::compare, {*a.image(), *b.image()}, out, {.flags = accepted});
-    return;
+  using enum Relation;
+  if (relation == greater || relation == greater_or_equal) {
+    compare_checked(launcher, b, relation == greater ? less : less_or_equal, a, out);
+  } else if (a.image() != nullptr && b.image() != nullptr) {
+    using enum array::Order;
+    constexpr std::array<int, 4> kAccepted = {kEqual, kLess | kGreaterOrUnordered, kLess,
+                                              kLess | kEqual};
+    launcher.map(Operation::compare, {*a.image(), *b.image()}, out,
+                 {.flags = kAccepted.at(static_cast<std::size_t>(relation))});
+  } else {
+    const bool is_second = b.scalar() != nullptr;
+    const ImageView& image = is_second ? *a.image() : *b.image();
+    launcher.map(
+        Operation::inside, {image}, out,
+        comparison_with(is_second ? *b.scalar() : *a.scalar(), relation, is_second, image.type()));
   }
-  const bool is_first = a.image() != nullptr;
-  const ImageView& image = is_first ? *a.image() : *b.image();
-  const auto takes = [&](array::Order order) { return (accepted & order) != 0; };
-  launcher.map(
-      Operation::inside, {image}, out,
-      comparison_with(is_first ? *b.scalar() : *a.scalar(),
-                      takes(is_first ? array::kLess : array::kGreater), takes(array::kEqual),
-                      takes(is_first ? array::kGreater : array::kLess), image.type()));
 }
 
 void within_scalars(Launcher& launcher, const ImageView& image, const Scalar& least,
@@ -115,7 +111,7 @@ void within_images(Launcher& launcher, const ImageView& image, const Operand& le
   }
   const auto at_most = [&](const Operand& low, const Operand& high) {
     const MutableImageView holds = launcher.temporary(image.format(), SampleType::u8);
-    compare_checked(launcher, low, accepted_by(Relation::less_or_equal), high, holds);
+    compare_checked(launcher, low, Relation::less_or_equal, high, holds);
     return holds;
   };
   launcher.map(Operation::min, {at_most(least, image), at_most(image, most)}, out);
@@ -175,7 +171,7 @@ void ArrayOps::compare(const Operand& a, Relation relation, const Operand& b,
                    channel_count(first.channels()));
   check_overlap(out, a);
   check_overlap(out, b);
-  launcher_->run([&] { compare_checked(*launcher_, a, accepted_by(relation), b, out); });
+  launcher_->run([&] { compare_checked(*launcher_, a, relation, b, out); });
 }
 
 void ArrayOps::in_range(const ImageView& image, const Operand& least, const Operand& most,

@@ -6,7 +6,6 @@
 #include "kernels/window_transposed.h"
 #include "src/array/rows.h"
 #include "src/array/scalars.h"
-#include "src/flow/resize.h"
 #include "src/rules.h"
 #include "src/sample_types.h"
 #include "src/views.h"
@@ -24,32 +23,52 @@ Planes scratch_planes(Launcher& launcher, runtime::Size size, int count) {
   return planes;
 }
 
-/// Runs `filter` from the image's planes to those of the output.
-template <typename Function>
-void on_planes(Launcher& launcher, const ImageView& image, const MutableImageView& out,
-               const Function& filter) {
+void check_filtered(const Launcher& launcher, const ImageView& image) {
+  launcher.check(image, "the image");
   require(image.type() != SampleType::f64, "the image", "f64",
           "this filter computes in f32: convert it first");
-  launcher.run([&] {
-    const int channels = channel_count(image.channels());
-    const Planes from = scratch_planes(launcher, {image.width(), image.height()}, channels);
-    const Planes to = scratch_planes(launcher, {out.width(), out.height()}, channels);
-    launcher.convert(image, as_view(from, image.channels(), image.location()));
-    filter(from, to);
-    launcher.convert(as_view(to, out.channels(), out.location()), out);
-  });
 }
 
+/// For a kernel that takes the channels, `arguments`, the image and the output. Types that have
+/// none go through f32.
+template <typename Function, typename... Arguments>
+void filter_rows(Launcher& launcher, Operation operation, const ImageView& image,
+                 const MutableImageView& out, const Arguments&... arguments) {
+  const bool is_direct = array::find_row(operation, image.type(), out.type()) != nullptr;
+  const SampleType type = is_direct ? image.type() : SampleType::f32;
+  const ImageView source = launcher.in_rows(launcher.as_type(image, type));
+  const bool writes_out =
+      out.type() == type && array::is_in_rows(out) && out.data() != source.data();
+  const MutableImageView result = writes_out ? out : launcher.temporary(out.format(), type);
+  launcher.queue().launch(array::kernel_of<Function>(operation, type, type),
+                          channel_count(image.channels()), arguments..., array::as_rows(source),
+                          array::as_rows(result));
+  if (!writes_out) {
+    launcher.convert(result, out);
+  }
+}
+
+/// `transposing` is the solvers' own kernel, which is the faster for a wide window.
 template <typename Kernel>
-void smooth(Launcher& launcher, const Kernel& kernel, const Weights& weights,
+void smooth(Launcher& launcher, const Kernel& transposing, const Weights& weights,
             const ImageView& image, const MutableImageView& out) {
-  launcher.check(image, "the image");
+  check_filtered(launcher, image);
   launcher.check_output(out, image);
-  on_planes(launcher, image, out, [&](const Planes& from, const Planes& to) {
-    const Filter& filter = launcher.filter(weights);
-    const Planes turned = scratch_planes(launcher, {from.size.height, from.size.width}, from.count);
-    launcher.queue().launch(kernel, from, filter.taps(), filter.radius(), turned);
-    launcher.queue().launch(kernel, turned, filter.taps(), filter.radius(), to);
+  const Filter& filter = launcher.filter(weights);
+  launcher.run([&] {
+    if (filter.radius() <= array::kMostSmoothingRadius) {
+      filter_rows<array::SmoothFunction>(launcher, Operation::smooth, image, out, filter.taps(),
+                                         filter.radius());
+      return;
+    }
+    const int channels = channel_count(image.channels());
+    const Planes planes = scratch_planes(launcher, {image.width(), image.height()}, channels);
+    const Planes turned = scratch_planes(launcher, {image.height(), image.width()}, channels);
+    const MutableImageView view = as_view(planes, image.channels(), image.location());
+    launcher.convert(image, view);
+    launcher.queue().launch(transposing, planes, filter.taps(), filter.radius(), turned);
+    launcher.queue().launch(transposing, turned, filter.taps(), filter.radius(), planes);
+    launcher.convert(view, out);
   });
 }
 
@@ -101,13 +120,11 @@ void ArrayOps::box_filter(const ImageView& image, const MutableImageView& out, i
 }
 
 void ArrayOps::resize(const ImageView& image, const MutableImageView& out) {
-  launcher_->check(image, "the image");
+  check_filtered(*launcher_, image);
   launcher_->check(out, "the output", out.format(), out.type(), channel_count(image.channels()));
   array::check_overlap(out, image);
-  on_planes(*launcher_, image, out, [&](const Planes& from, const Planes& to) {
-    haliflow::resize(launcher_->queue(), from, to, Resampling::centred, size_ratio(from, to),
-                     {1, 1});
-  });
+  launcher_->run(
+      [&] { filter_rows<array::ResizeFunction>(*launcher_, Operation::resize, image, out); });
 }
 
 }  // namespace haliflow

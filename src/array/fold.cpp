@@ -1,10 +1,7 @@
 #include "src/array/fold.h"
 
-#include <algorithm>
 #include <tuple>
 
-#include "kernels/array_finish_extremes.h"
-#include "kernels/array_finish_sums.h"
 #include "src/array/rows.h"
 
 namespace haliflow::array {
@@ -12,98 +9,99 @@ namespace {
 
 using runtime::Array;
 using runtime::divide_up;
+using runtime::KernelTraits;
 using runtime::round_up;
 
 /// See generators/array/fold.cpp.
 struct Blocks {
   int width = 0;
   int height = 0;
-  int goes_along = 0;
+  bool goes_along = true;
   int turns = 0;
 };
 
 /// The size of `count` things' parts, if they are all alike and at most `most`.
 int even_part(int count, int most) {
-  return divide_up(count, divide_up(count, most));
+  return count <= most ? count : divide_up(count, divide_up(count, most));
 }
 
-Blocks blocks_of_image(const Array& rows, const runtime::KernelTraits& traits, int bytes) {
-  const int width = rows.axes[0].extent;
-  const int height = rows.axes[1].extent;
-  if (traits.steps == 0) {
+Blocks blocks_of_image(int width, int height, const KernelTraits& traits, int bytes) {
+  const int stretch = traits.steps * kFoldLanes;
+  if (traits.rows == 1) {
     // Enough work to be worth a task, and few enough terms for a lane.
     constexpr int kElements = kFoldLanes * kMostTermsPerLane / 8;
-    const int block_width = round_up(even_part(width, kElements), kFoldLanes);
-    const int turns = even_part(height, kElements / block_width);
-    return {block_width, turns, 0, turns};
+    const int turns = divide_up(even_part(width, kElements), stretch);
+    return {turns * stretch, even_part(height, kElements / (turns * stretch)), true, turns};
   }
-  // Enough blocks to fill a GPU, and few for the second launch.
-  constexpr int kBlocks = 528;
-  const int block_width = traits.steps * kFoldLanes;
-  const int turns =
-      round_up(divide_up(divide_up(width, block_width) * height, traits.rows * kBlocks),
-               divide_up(4, bytes));
-  return {block_width, turns * traits.rows, 0, turns};
+  // Two or three for each multiprocessor of an H100: narrow samples take more arithmetic. The last
+  // block has a lane for each.
+  const int blocks = bytes == 1 ? 384 : 264;
+  const int turns = round_up(divide_up(divide_up(width, stretch) * height, traits.rows * blocks),
+                             turns_at_once(traits.rows, bytes));
+  return height == 1 ? Blocks{turns * traits.rows * stretch, 1, true, turns}
+                     : Blocks{stretch, turns * traits.rows, false, turns};
 }
 
-/// Returns the partial results, over values and blocks.
-template <typename Plan>
-Array fold(Launcher& launcher, const FoldCall& call, bool may_join, const Plan& plan) {
+Blocks block_for_each_row(int width, const KernelTraits& traits) {
+  return {width, 1, true, divide_up(width, traits.steps * kFoldLanes * traits.rows)};
+}
+
+int fields_of(const FoldCall& call) {
+  return call.finds_extremes ? kExtremeFields : 1;
+}
+
+/// Without any `values`, each row is a block. Returns the blocks' results.
+const double* fold(Launcher& launcher, const FoldCall& call, const Array& values) {
+  const bool is_whole = values.axes[0].extent > 0;
   const ImageView first = launcher.in_rows(call.first);
   const ImageView second =
       is_same_memory(call.first, call.second) ? first : launcher.in_rows(call.second);
-  const runtime::KernelTraits& traits = launcher.queue().variant(call.kernel).traits;
-  // Blocks of a fixed width need rows.
-  const bool joined = may_join && traits.steps == 0 && has_no_gaps(first) && has_no_gaps(second);
+  const bool joined = is_whole && has_no_gaps(first) && has_no_gaps(second);
   const Array rows = as_rows(first, joined);
-  const Blocks blocks = plan(rows, traits);
-  const bool is_plain = call.channels == 1 && rows.axes[0].extent % 16 == 0 &&
-                        is_aligned(first, joined) && is_aligned(second, joined);
+  const int width = rows.axes[0].extent;
+  const int height = rows.axes[1].extent;
+  const bool is_plain = call.channels == 1 && width % 16 == 0 && is_aligned(first, joined) &&
+                        is_aligned(second, joined);
 
-  const int across = divide_up(rows.axes[0].extent, blocks.width);
-  const int down = divide_up(rows.axes[1].extent, blocks.height);
-  const int values = call.finds_extremes ? kPartialValues : kMostChannels;
-  const void* partials = launcher.scratch(sizeof(double) * kPartialValues * across * down);
+  const KernelTraits& traits = launcher.queue().variant(call.kernel).traits;
+  const Blocks blocks = is_whole ? blocks_of_image(width, height, traits, byte_count(first.type()))
+                                 : block_for_each_row(width, traits);
+  const int across = divide_up(width, blocks.width);
+  const int count = across * divide_up(height, blocks.height);
+  const int fields = fields_of(call);
+  const std::size_t bytes = sizeof(double) * fields * call.channels * count;
+  const void* partials = is_whole ? launcher.slots(bytes) : launcher.scratch(bytes);
   std::apply(
       [&](auto... parameters) {
         launcher.queue().launch(
-            call.kernel, parameters..., call.channels, is_plain, blocks.width, blocks.height,
-            blocks.goes_along, blocks.turns, rows, as_rows(second, joined),
+            call.kernel, parameters..., call.channels, is_plain, across, blocks.width,
+            blocks.height, blocks.goes_along, blocks.turns, first.width(), call.takes_root, rows,
+            as_rows(second, joined),
             Array{partials,
                   {},
                   3,
-                  {{{values, 1}, {across, kPartialValues}, {down, across * kPartialValues}}}});
+                  {{{fields, 1}, {call.channels, fields}, {count, fields * call.channels}}}},
+            values);
       },
       call.parameters);
-  return {partials, {}, 2, {{{values, 1}, {across * down, kPartialValues}}}};
+  return static_cast<const double*>(partials);
 }
 
 }  // namespace
 
-void fold_whole(Launcher& launcher, const FoldCall& call, int finishing_flags,
-                const MutableImageView& out) {
-  const Array partials =
-      fold(launcher, call, true, [&](const Array& rows, const runtime::KernelTraits& traits) {
-        return blocks_of_image(rows, traits, byte_count(call.first.type()));
-      });
+void fold_whole(Launcher& launcher, const FoldCall& call, const MutableImageView& out) {
   const auto stride =
       static_cast<int>(out.strides().pixel / static_cast<std::ptrdiff_t>(sizeof(double)));
-  launcher.queue().launch(
-      call.finds_extremes ? kernels::array_finish_extremes : kernels::array_finish_sums, partials,
-      finishing_flags, call.first.width(), Array{out.data(), {}, 1, {{{out.width(), stride}}}});
+  fold(launcher, call, {out.data(), {}, 1, {{{out.width(), stride}}}});
 }
 
 ImageView fold_rows(Launcher& launcher, const FoldCall& call, bool takes_greatest) {
-  const Array partials =
-      fold(launcher, call, false, [](const Array& rows, const runtime::KernelTraits& traits) {
-        const int width = round_up(rows.axes[0].extent, kFoldLanes);
-        return Blocks{
-            width, 1, 1,
-            traits.steps == 0 ? 1 : divide_up(width, traits.steps * kFoldLanes * traits.rows)};
-      });
-  const ImageFormat format{1, call.first.height(), SampleType::f64, call.first.channels()};
-  return {static_cast<const double*>(partials.data) + (takes_greatest ? kMostChannels : 0), format,
-          Strides::interleaved(format, sizeof(double) * kPartialValues), call.first.location()};
+  const double* partials = fold(launcher, call, {nullptr, {}, 1, {}});
+  const auto channel = static_cast<std::ptrdiff_t>(sizeof(double) * fields_of(call));
+  return {partials + (takes_greatest ? kExtremeFields / 2 : 0),
+          {1, call.first.height(), SampleType::f64, call.first.channels()},
+          {channel * call.channels, channel * call.channels, channel},
+          call.first.location()};
 }
 
 void check_numbers(const Launcher& launcher, const ImageView& out, int count) {

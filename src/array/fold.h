@@ -1,4 +1,4 @@
-// The two launches of a reduction: blocks to partial results, and those to a few numbers.
+// The launch of a reduction.
 #pragma once
 
 #include <array>
@@ -15,13 +15,13 @@ struct FoldCall {
   /// 1 pools them.
   int channels = 1;
   Parameters parameters = {};
+  bool takes_root = false;
 };
 
-/// Writes the row of doubles `out`. See generators/array/finish.cpp for the flags.
-void fold_whole(Launcher& launcher, const FoldCall& call, int finishing_flags,
-                const MutableImageView& out);
+/// Writes the row of doubles `out`.
+void fold_whole(Launcher& launcher, const FoldCall& call, const MutableImageView& out);
 
-/// Returns a column of doubles: each row's sums, or least values, or else its negated greatest.
+/// Returns a column of doubles: each row's sums, or its least or greatest values.
 ImageView fold_rows(Launcher& launcher, const FoldCall& call, bool takes_greatest);
 
 /// Throws InvalidArgument unless `out` is a row of `count` doubles.
@@ -29,8 +29,9 @@ void check_numbers(const Launcher& launcher, const ImageView& out, int count);
 
 /// Gives `enqueue` such a row to write, and waits for it. The rest are 0.
 template <typename Enqueue>
-std::array<double, 6> numbers_from(Launcher& launcher, int count, const Enqueue& enqueue) {
-  std::array<double, 6> numbers = {};
+std::array<double, kExtremeValues> numbers_from(Launcher& launcher, int count,
+                                                const Enqueue& enqueue) {
+  std::array<double, kExtremeValues> numbers = {};
   const MutableImageView on_host(numbers.data(), {count, 1, SampleType::f64});
   if (launcher.device().location().is_host()) {
     enqueue(on_host);

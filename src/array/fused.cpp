@@ -35,7 +35,7 @@ void ArrayOps::apply(const Fused& expression, const ImageView& a, const ImageVie
     array::check_numbers(*launcher_, out, channels);
     const auto kernel = kernel_like<array::FoldFunction>(array::Operation::sum, expression);
     launcher_->run([&] {
-      array::fold_whole(*launcher_, {kernel, a, b, false, channels, all}, 0, out);
+      array::fold_whole(*launcher_, {kernel, a, b, false, channels, all}, out);
     });
     return;
   }

@@ -25,7 +25,7 @@ Launcher::Launcher(Device device, Stream stream)
 // Its kernels may still be using the scratch memory.
 Launcher::~Launcher() {
   try {
-    if (!scratch_.empty()) {
+    if (scratch_bytes() > 0 || filter_) {
       stream_.synchronize(device_);
     }
   } catch (const DeviceError&) {
@@ -34,7 +34,7 @@ Launcher::~Launcher() {
 }
 
 std::size_t Launcher::scratch_bytes() const {
-  return std::accumulate(scratch_.begin(), scratch_.end(), std::size_t{0},
+  return std::accumulate(scratch_.begin(), scratch_.end(), slots_.bytes,
                          [](std::size_t sum, const Block& block) { return sum + block.bytes; });
 }
 
@@ -90,7 +90,16 @@ void* Launcher::scratch(std::size_t bytes) {
   if (scratch_taken_ == scratch_.size()) {
     scratch_.emplace_back();
   }
-  Block& block = scratch_[scratch_taken_++];
+  return reserve(scratch_[scratch_taken_++], bytes);
+}
+
+void* Launcher::slots(std::size_t bytes) {
+  // Enough for any image on a GPU, so that the first call is the only one to allocate.
+  constexpr std::size_t kFewest = 32768;
+  return reserve(slots_, std::max(bytes, kFewest));
+}
+
+void* Launcher::reserve(Block& block, std::size_t bytes) {
   // With the margins that the solvers' kernels may read.
   runtime::Layout measured;
   measured.take<std::byte>(bytes);
@@ -215,7 +224,8 @@ void Launcher::map(const runtime::Kernel<MapFunction>& kernel, std::span<const I
 }
 
 const Image& Launcher::mailbox() {
-  return mailbox_ ? *mailbox_ : mailbox_.emplace(ImageFormat{6, 1, SampleType::f64}, location_);
+  return mailbox_ ? *mailbox_
+                  : mailbox_.emplace(ImageFormat{kExtremeValues, 1, SampleType::f64}, location_);
 }
 
 const Filter& Launcher::filter(const Weights& weights) {

@@ -61,6 +61,8 @@ class Launcher {
   }
 
   void* scratch(std::size_t bytes);
+  /// For the blocks of a fold to hand in their results. On a GPU it is zero between launches.
+  void* slots(std::size_t bytes);
   MutableImageView temporary(ImageFormat format, SampleType type);
   /// The view, or a copy of it, with the samples of each row side by side.
   ImageView in_rows(const ImageView& view);
@@ -98,7 +100,7 @@ class Launcher {
   /// A row of six doubles on the device, for numbers on their way to the host. Valid anywhere.
   const Image& mailbox();
 
-  /// On the device, until the next call with other weights.
+  /// On the device, until the next call with other weights. Valid anywhere.
   const Filter& filter(const Weights& weights);
 
  private:
@@ -107,12 +109,16 @@ class Launcher {
     std::size_t bytes = 0;
   };
 
+  /// Makes the block large enough. New memory is zero.
+  void* reserve(Block& block, std::size_t bytes);
+
   Device device_;
   Location location_;
   Stream stream_;
   std::unique_ptr<runtime::Queue> queue_;
   /// Addresses that the driver has vouched for, so that a small call need not ask it again.
   mutable std::array<const void*, 251> reachable_ = {};
+  Block slots_;
   std::vector<Block> scratch_;
   std::size_t scratch_taken_ = 0;
   Weights filter_weights_;

@@ -13,14 +13,12 @@ using array::Operation;
 struct Measure {
   Operation operation;
   bool pools_channels = false;
-  /// See generators/array/finish.cpp.
-  int finishing_flags = 0;
-  bool finds_extremes = false;
+  bool takes_root = false;
 };
 
 Measure norm_of(Norm kind, Operation absolute, Operation squared, Operation largest) {
-  return kind == Norm::infinity ? Measure{largest, true, 1, true}
-         : kind == Norm::l2     ? Measure{squared, true, 1}
+  return kind == Norm::infinity ? Measure{largest, true}
+         : kind == Norm::l2     ? Measure{squared, true, true}
                                 : Measure{absolute, true};
 }
 
@@ -49,9 +47,14 @@ void measure(Launcher& launcher, const Measure& what, const ImageView& a, const 
     };
     const ImageView first = masked(a);
     array::fold_whole(launcher,
-                      {fold_kernel(what.operation, a.type()), first, &b == &a ? first : masked(b),
-                       what.finds_extremes, channels},
-                      what.finishing_flags, out);
+                      {fold_kernel(what.operation, a.type()),
+                       first,
+                       &b == &a ? first : masked(b),
+                       false,
+                       channels,
+                       {},
+                       what.takes_root},
+                      out);
   });
 }
 
@@ -63,15 +66,15 @@ Totals totals(Launcher& launcher, Operation operation, const ImageView& image, c
   return {sums[0], sums[1], sums[2], sums[3]};
 }
 
-/// `line` has doubles: sums, least values or negated greatest ones.
-void finish_line(Launcher& launcher, const ImageView& line, Reduction reduction, int terms,
-                 const MutableImageView& out) {
+/// `line` has doubles: sums, or extremes times `sign`.
+void finish_line(Launcher& launcher, const ImageView& line, double sign, Reduction reduction,
+                 int terms, const MutableImageView& out) {
   if (reduction == Reduction::mean) {
     launcher.write(out, SampleType::f64, {}, [&](const MutableImageView& means) {
       launcher.map(Operation::divide, {line}, means, {{static_cast<double>(terms)}});
     });
   } else {
-    launcher.convert(line, out, reduction == Reduction::max ? -1 : 1);
+    launcher.convert(line, out, sign);
   }
 }
 
@@ -119,13 +122,13 @@ void ArrayOps::enqueue_extremes(const ImageView& image, const MutableImageView& 
                                 const Mask& mask) {
   launcher_->check(image, "the image", image.format(), image.type(), 1);
   launcher_->check_mask(mask, image);
-  array::check_numbers(*launcher_, out, 6);
+  array::check_numbers(*launcher_, out, array::kExtremeValues);
   launcher_->run([&] {
     array::fold_whole(
         *launcher_,
         {fold_kernel(mask ? Operation::masked_extremes : Operation::extremes, image.type()), image,
          mask.value_or(image), true},
-        0, out);
+        out);
   });
 }
 
@@ -159,8 +162,9 @@ std::int64_t ArrayOps::count_non_zeros(const ImageView& image, const Mask& mask)
 }
 
 Extremes ArrayOps::extremes(const ImageView& image, const Mask& mask) {
-  const auto found = array::numbers_from(
-      *launcher_, 6, [&](const MutableImageView& out) { enqueue_extremes(image, out, mask); });
+  const auto found =
+      array::numbers_from(*launcher_, array::kExtremeValues,
+                          [&](const MutableImageView& out) { enqueue_extremes(image, out, mask); });
   const auto place = [&](int field) { return static_cast<int>(found[field]); };
   return {found[0], found[1], place(2), place(3), place(4), place(5)};
 }
@@ -174,11 +178,11 @@ void ArrayOps::reduce_to_row(const ImageView& image, Reduction reduction,
     const MutableImageView line = launcher_->temporary(out.format(), SampleType::f64);
     const Operation operation =
         adds(reduction) ? Operation::column_sums : Operation::column_extremes;
+    const double sign = reduction == Reduction::max ? -1 : 1;
     launcher_->queue().launch(
-        array::kernel_of<array::FoldColumnsFunction>(operation, image.type(), image.type()),
-        reduction == Reduction::max ? -1.0 : 1.0, array::as_rows(launcher_->in_rows(image)),
-        array::as_rows(line));
-    finish_line(*launcher_, line, reduction, image.height(), out);
+        array::kernel_of<array::FoldColumnsFunction>(operation, image.type(), image.type()), sign,
+        array::as_rows(launcher_->in_rows(image)), array::as_rows(line));
+    finish_line(*launcher_, line, sign, reduction, image.height(), out);
   });
 }
 
@@ -191,7 +195,7 @@ void ArrayOps::reduce_to_column(const ImageView& image, Reduction reduction,
     const array::FoldCall call{
         fold_kernel(adds(reduction) ? Operation::sum : Operation::extremes, image.type()), image,
         image, !adds(reduction), channels};
-    finish_line(*launcher_, array::fold_rows(*launcher_, call, reduction == Reduction::max),
+    finish_line(*launcher_, array::fold_rows(*launcher_, call, reduction == Reduction::max), 1,
                 reduction, image.width(), out);
   });
 }

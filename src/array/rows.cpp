@@ -16,7 +16,7 @@ struct Footprint {
 };
 
 /// Without the axes whose strides are multiples of `period`, if that is not 0.
-Footprint footprint(const ImageView& view, std::ptrdiff_t period = 0) {
+inline Footprint footprint(const ImageView& view, std::ptrdiff_t period = 0) {
   Footprint found{reinterpret_cast<std::intptr_t>(view.data()), byte_count(view.type())};
   const auto add_axis = [&](std::ptrdiff_t stride, int extent) {
     if (period == 0 || stride % period != 0) {

@@ -22,6 +22,8 @@ constexpr const void* having(const runtime::Kernel<Function>& kernel) {
 constexpr auto map = having<MapFunction>;
 constexpr auto fold = having<FoldFunction>;
 constexpr auto fold_columns = having<FoldColumnsFunction>;
+constexpr auto smooth = having<SmoothFunction>;
+constexpr auto resize = having<ResizeFunction>;
 constexpr auto move = having<MoveFunction>;
 template <typename... Planes>
 constexpr const void* split(const runtime::Kernel<SplitFunction<Planes...>>& kernel) {

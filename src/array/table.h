@@ -30,8 +30,11 @@ using Buffer = halide_buffer_t*;
 using MapFunction = int(const void*, double, double, double, double, double, double, double, double,
                         int, int, bool, Buffer, Buffer, Buffer, Buffer, Buffer);
 using FoldFunction = int(const void*, double, double, double, double, double, double, double,
-                         double, int, bool, int, int, int, int, Buffer, Buffer, Buffer);
+                         double, int, bool, int, int, int, bool, int, int, bool, Buffer, Buffer,
+                         Buffer, Buffer);
 using FoldColumnsFunction = int(const void*, double, Buffer, Buffer);
+using SmoothFunction = int(const void*, int, Buffer, int, Buffer, Buffer);
+using ResizeFunction = int(const void*, int, Buffer, Buffer);
 using MoveFunction = int(const void*, Buffer, Buffer);
 template <typename... Planes>
 using SplitFunction = int(const void*, bool, Buffer, Planes...);

@@ -140,5 +140,20 @@ TEST_P(ArrayGpu, CallsNeverWaitAndFollowEarlierWork) {
   EXPECT_TRUE(has(total, [](int, int, int) { return 1024; }));
 }
 
+TEST_P(ArrayGpu, EachCallOfALongChainSeesTheWritesOfTheOneBefore) {
+  constexpr int kCalls = 200;
+  for (const ImageFormat& format : {ImageFormat{64, 8}, ImageFormat{2048, 1024}}) {
+    const auto zero = [](int, int, int) { return 0; };
+    const std::array images = {place(make_image(format, zero)), place(make_image(format, zero))};
+    const MutableImageView totals = place(make_image({kCalls, 1, SampleType::f64}, zero));
+    for (int i = 0; i < kCalls; ++i) {
+      ops().add(images[i % 2], 1, images[1 - i % 2]);
+      ops().enqueue_sum(images[1 - i % 2], totals.crop(i, 0, 1, 1));
+    }
+    EXPECT_TRUE(
+        has(totals, [&](int x, int, int) { return (x + 1.0) * format.width * format.height; }));
+  }
+}
+
 }  // namespace
 }  // namespace haliflow::test

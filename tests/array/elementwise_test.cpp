@@ -115,7 +115,17 @@ TEST_P(ArrayElements, AnyTypeConvertsToAnyOtherAndHoldsADifference) {
         const double offset = scales ? -1 : 0;
         const MutableImageView out = place(random_samples(format, to));
         ops().convert(place(a), out, scale, offset);
-        EXPECT_TRUE(has(out, [&](int x, int y, int c) { return at(a, x, y, c) * scale + offset; }));
+        const auto fits_f32 = [](SampleType type) {
+          return byte_count(type) < 4 || type == SampleType::f32;
+        };
+        const bool is_in_f32 =
+            (from == SampleType::f32 || to == SampleType::f32) && fits_f32(from) && fits_f32(to);
+        EXPECT_TRUE(has(out, [&](int x, int y, int c) {
+          const double value = at(a, x, y, c);
+          return is_in_f32 ? static_cast<float>(value) * static_cast<float>(scale) +
+                                 static_cast<float>(offset)
+                           : value * scale + offset;
+        }));
         if (!is_float(from) && format.channels == Channels::grey) {
           const Image b = random_samples(format, from);
           ops().subtract(place(a), place(b), out);

@@ -75,31 +75,47 @@ TEST_P(ArrayFilters, LaplaciansEqualTheirKernelsForEachPairOfTypes) {
   }));
 }
 
+/// The image under a square window with these weights along each axis.
+Samples blurred(const Image& image, int radius, const std::function<double(int)>& weight) {
+  return [=](int x, int y, int c) {
+    Exact total = 0;
+    Exact weights = 0;
+    for (int j = -radius; j <= radius; ++j) {
+      for (int i = -radius; i <= radius; ++i) {
+        total += weight(i) * weight(j) * at_edge_repeated(image, x + i, y + j, c);
+        weights += weight(i) * weight(j);
+      }
+    }
+    return total / weights;
+  };
+}
+
 TEST_P(ArrayFilters, BlursEqualTheirWindows) {
-  for (const SampleType type : {SampleType::u8, SampleType::s16, SampleType::f32}) {
+  using enum SampleType;
+  for (const SampleType type : {u8, s8, u16, s16, f32}) {
     for_each_shape(type, [&](const ImageFormat& format) {
       const Image image = random_samples(format, type, false);
       const int radius = uniform(random_, 0, 5);
       const bool is_box = uniform(random_, 0, 1) == 0;
       const MutableImageView out = place(image);
-      is_box ? ops().box_filter(out, out, 2 * radius + 1)
-             : ops().gaussian_blur(out, out, 1.5, 2 * radius + 1);
-      EXPECT_TRUE(has(
-          out,
-          [&](int x, int y, int c) {
-            Exact total = 0;
-            Exact weights = 0;
-            for (int j = -radius; j <= radius; ++j) {
-              for (int i = -radius; i <= radius; ++i) {
-                const double weight = is_box ? 1 : std::exp(-(i * i + j * j) / 4.5);
-                total += weight * at_edge_repeated(image, x + i, y + j, c);
-                weights += weight;
-              }
-            }
-            return total / weights;
-          },
-          is_float(type) ? 1e-3 : 1));
+      const ImageView source = uniform(random_, 0, 1) == 0 ? out : place(image);
+      is_box ? ops().box_filter(source, out, 2 * radius + 1)
+             : ops().gaussian_blur(source, out, 1.5, 2 * radius + 1);
+      const auto weight = [&](int i) { return is_box ? 1 : std::exp(-i * i / 4.5); };
+      EXPECT_TRUE(has(out, blurred(image, radius, weight), is_float(type) ? 1e-3 : 1));
     });
+  }
+}
+
+TEST_P(ArrayFilters, BlursHaveNoSeamsAndTakeWideWindows) {
+  for (const auto& [format, radius] :
+       {std::pair(ImageFormat{703, 37, SampleType::u8, Channels::rgb}, 2),
+        std::pair(ImageFormat{530, 1, SampleType::u8, Channels::rgba}, 32),
+        std::pair(ImageFormat{70, 9}, 33)}) {
+    const Image image = random_samples(format, format.type);
+    const MutableImageView out = place(random_samples(format, SampleType::f32));
+    ops().box_filter(place(image), out, 2 * radius + 1);
+    EXPECT_TRUE(has(out, blurred(image, radius, [](int) { return 1; }), 1e-3));
   }
 }
 

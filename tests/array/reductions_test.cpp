@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "src/sample_types.h"
+#include "src/views.h"
 #include "tests/array/support.h"
 
 namespace haliflow::test {
@@ -70,7 +71,11 @@ class ArrayReductions : public ArrayTest {
                                                    }).first);
   }
 
-  void check_extremes(const Image& image, const std::optional<Image>& mask) {
+  static auto fields(const Extremes& all) {
+    return std::tuple(all.min, all.max, all.min_x, all.min_y, all.max_x, all.max_y);
+  }
+
+  static Extremes extremes_of(const ImageView& image, const std::optional<Image>& mask) {
     Extremes wanted;
     for (int y = 0; y < image.height(); ++y) {
       for (int x = 0; x < image.width(); ++x) {
@@ -84,11 +89,12 @@ class ArrayReductions : public ArrayTest {
         }
       }
     }
-    const auto fields = [](const Extremes& all) {
-      return std::tuple(all.min, all.max, all.min_x, all.min_y, all.max_x, all.max_y);
-    };
+    return wanted;
+  }
+
+  void check_extremes(const Image& image, const std::optional<Image>& mask) {
     EXPECT_EQ(fields(ops().extremes(place(image), mask ? Mask(place(*mask)) : Mask())),
-              fields(wanted));
+              fields(extremes_of(image, mask)));
   }
 
   void check_lines(const Image& image) {
@@ -166,6 +172,51 @@ TEST_P(ArrayReductions, ManyBlocksAddUpAndNothingOverflows) {
   EXPECT_EQ(
       ops().squared_sum(place(make_image({2048, 1024}, [](int, int, int) { return 255; })))[0],
       65025.0 * 2048 * 1024);
+}
+
+TEST_P(ArrayReductions, LargeCropsAgreeWithPlainLoopsAndTiesGoToTheFirst) {
+  using enum SampleType;
+  for (const ImageFormat& format :
+       {ImageFormat{4112, 2400}, ImageFormat{2064, 700, s8}, ImageFormat{2064, 700, u16},
+        ImageFormat{2064, 1200, f32}, ImageFormat{1040, 300, u8, Channels::rgb}}) {
+    // About ten each of the least and the greatest.
+    const int rarity = format.width * format.height / 10;
+    const Image image = make_image(format, [&](int, int, int) {
+      const int draw = uniform(random_, 0, rarity);
+      return draw == 0 ? 0 : draw == 1 ? 120 : 1 + draw % 100;
+    });
+    const ImageView placed = place(image);
+    // Whole, with aligned rows, unaligned, and narrower than a GPU's stretch.
+    for (const auto& [left, width] : {std::pair(0, format.width), std::pair(16, format.width - 32),
+                                      std::pair(3, format.width - 8), std::pair(5, 201)}) {
+      SCOPED_TRACE(to_string(format) + " from " + std::to_string(left));
+      const ImageView expected = image.crop(left, 0, width, format.height);
+      const ImageView crop = placed.crop(left, 0, width, format.height);
+      Totals totals = {};
+      for (int c = 0; c < channel_count(format.channels); ++c) {
+        for (int i = 0; i < width * format.height; ++i) {
+          totals[c] += static_cast<double>(sample(expected, i % width, i / width, c));
+        }
+      }
+      EXPECT_EQ(ops().sum(crop), totals);
+      if (format.channels == Channels::grey) {
+        EXPECT_EQ(fields(ops().extremes(crop)), fields(extremes_of(expected, std::nullopt)));
+      }
+    }
+  }
+}
+
+TEST_P(ArrayReductions, ZerosGiveZerosWithoutASign) {
+  const ImageView zeros =
+      place(make_image({700, 90, SampleType::f32}, [](int, int, int) { return 0; }));
+  const MutableImageView column = place(random_samples({1, 90}, SampleType::f64));
+  ops().reduce_to_column(zeros, Reduction::sum, column);
+  ops().synchronize();
+  const Extremes found = ops().extremes(zeros);
+  for (const double zero : {ops().sum(zeros)[0], ops().norm(zeros, Norm::infinity), found.min,
+                            found.max, Image(column, Location::host()).at<double>(0, 0)}) {
+    EXPECT_TRUE(zero == 0 && !std::signbit(zero)) << zero;
+  }
 }
 
 TEST_P(ArrayReductions, NanSpreadsThroughSumsAndCountsAsNotZero) {

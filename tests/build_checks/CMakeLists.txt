@@ -6,10 +6,10 @@ function(add_script_test name script)
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "ptxas is not installed")
 endfunction()
 
-include(${PROJECT_SOURCE_DIR}/schedules/tuning.cmake)
 get_property(kernels GLOBAL PROPERTY kernel_names)
 foreach(kernel IN LISTS kernels)
-  string(REGEX MATCH "max_registers:([0-9]+)" cap "${tuning_cuda_${kernel}}")
+  get_property(tuning GLOBAL PROPERTY haliflow_tuning_cuda_${kernel})
+  string(REGEX MATCH "max_registers:([0-9]+)" cap "${tuning}")
   add_script_test(Ptx.AssemblesWithoutSpills/${kernel} assemble.cmake PTXAS=${PTXAS}
                   PTX=${PROJECT_BINARY_DIR}/generators/${kernel}_cuda.device_code
                   MAX_REGISTERS=${CMAKE_MATCH_1})

@@ -1,0 +1,33 @@
+#include "runtime/cuda/ptx_edits.h"
+
+#include <string_view>
+#include <utility>
+
+namespace haliflow::runtime {
+namespace {
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string with_early_start(std::string ptx) {
+  const std::size_t version = ptx.find(".version");
+  ptx.replace(version, ptx.find(".address_size") - version, ".version 7.8\n.target sm_90\n");
+  for (std::size_t at = 0; (at = ptx.find(".entry", at)) != std::string::npos;) {
+    at = ptx.find('{', at) + 1;
+    ptx.insert(at, "\n\tgriddepcontrol.wait;");
+  }
+  // The compiler may move loads of memory that it takes for constant to before the wait.
+  return replaced(std::move(ptx), "ld.global.nc", "ld.global");
+}
+
+std::string with_global_exchanges(std::string ptx) {
+  return replaced(std::move(ptx), "atom.sys.exch", "atom.global.exch");
+}
+
+}  // namespace haliflow::runtime

@@ -1,0 +1,53 @@
+#include "schedules/array/instructions.h"
+
+#include "schedules/ir.h"
+
+namespace haliflow::array {
+namespace {
+
+using Halide::Expr;
+
+class ChooseInstructions : public ir::IRMutator {
+  using IRMutator::visit;
+
+  ir::Stmt visit(const ir::For* loop) override {
+    const ir::ScopedValue<bool> scope(on_gpu_, on_gpu_ || ir::is_gpu(loop->for_type));
+    return IRMutator::visit(loop);
+  }
+
+  Expr visit(const ir::Call* call) override {
+    if (on_gpu_ && call->is_intrinsic(ir::Call::strict_mul)) {
+      return ir::Call::make(call->type,
+                            call->type.bits() == 32 ? "llvm.nvvm.mul.rn.f" : "llvm.nvvm.mul.rn.d",
+                            mutate(call->args), ir::Call::PureExtern);
+    }
+    return is_narrow_distance(call) ? cast(call->type, distance(*call)) : IRMutator::visit(call);
+  }
+
+  Expr visit(const ir::Cast* conversion) override {
+    const auto* call = conversion->value.as<ir::Call>();
+    return is_narrow_distance(call) ? cast(conversion->type, distance(*call))
+                                    : IRMutator::visit(conversion);
+  }
+
+  bool is_narrow_distance(const ir::Call* call) const {
+    return on_gpu_ && call != nullptr && call->is_intrinsic(ir::Call::absd) &&
+           call->type.bits() < 32;
+  }
+
+  Expr distance(const ir::Call& call) {
+    const auto wide = [&](int i) { return Halide::cast<int>(mutate(call.args[i])); };
+    return ir::Call::make(Halide::Int(32), "llvm.nvvm.sad.i", {wide(0), wide(1), 0},
+                          ir::Call::PureExtern);
+  }
+
+  bool on_gpu_ = false;
+};
+
+}  // namespace
+
+void choose_instructions(Schedule& schedule) {
+  schedule.add_pass([](const ir::Stmt& pipeline) { return ChooseInstructions().mutate(pipeline); });
+}
+
+}  // namespace haliflow::array
