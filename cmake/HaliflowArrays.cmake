@@ -1,4 +1,4 @@
-# The kernels of the array operations, and the user's own.
+# The kernels of the array operations.
 
 add_library(haliflow_array_operations STATIC array/folds.cpp array/maps.cpp)
 target_link_libraries(haliflow_array_operations PUBLIC haliflow_array_schedules)
@@ -44,40 +44,4 @@ function(write_array_table)
   file(CONFIGURE OUTPUT kernels/array_includes.h CONTENT "#pragma once\n${includes}")
   file(CONFIGURE OUTPUT kernels/array_table.h CONTENT
        "#pragma once\n#define HALIFLOW_ARRAY_OPERATIONS ${operations}\n#define HALIFLOW_ARRAY_KERNELS(ROW)${rows}\n")
-endfunction()
-
-# haliflow_add_fused(NAME SOURCE TYPE type [RESULT type|sum])
-#
-# Compiles the expression in SOURCE into the library NAME, whose "NAME.h" declares the
-# haliflow::Fused called NAME. See docs/arrays.md.
-function(haliflow_add_fused name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "TYPE;RESULT" "")
-  set(types u8 s8 u16 s16 s32 f32 f64)
-  if(NOT arg_RESULT)
-    set(arg_RESULT ${arg_TYPE})
-  endif()
-  if(NOT arg_TYPE IN_LIST types OR NOT (arg_RESULT IN_LIST types OR arg_RESULT STREQUAL "sum"))
-    message(FATAL_ERROR "${name}: TYPE must be one of ${types}, and RESULT one of them or sum")
-  endif()
-  get_property(root GLOBAL PROPERTY haliflow_source_dir)
-  set(generator map)
-  set(to ${arg_RESULT})
-  set(sums false)
-  if(arg_RESULT STREQUAL "sum")
-    set(generator fold)
-    set(to f64)
-    set(sums true)
-  endif()
-
-  haliflow_add_generator(generate_${name} ${source} ${root}/generators/array/${generator}.cpp
-                         ${root}/generators/array/fused.cpp)
-  target_link_libraries(generate_${name} PRIVATE haliflow_array_schedules)
-  foreach(device cpu cuda)
-    haliflow_compile_kernel(${name} generate_${name} ${device} array_${generator} FEATURES no_asserts
-                            PARAMETERS from=${arg_TYPE} to=${to})
-  endforeach()
-  haliflow_join_kernels(${name} ${name}_cpu ${name}_cuda)
-  configure_file(${root}/cmake/fused.h.in ${name}_include/${name}.h @ONLY)
-  target_include_directories(${name} SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/${name}_include)
-  target_link_libraries(${name} INTERFACE haliflow::haliflow)
 endfunction()

@@ -1,15 +1,26 @@
-# Finds what the build needs. tools/setup installs the pinned wheels of requirements.txt in .venv;
-# Halide_ROOT, CUDA_INCLUDE_DIR and PTXAS choose other copies.
+# Finds Halide and CUDA's header: where CMake has been pointed, or in the .venv of tools/setup.
+# Failing that, it installs the pinned wheels of requirements.txt in the build folder.
 
-file(GLOB site_packages ${PROJECT_SOURCE_DIR}/.venv/lib/python3*/site-packages)
-list(TRANSFORM site_packages APPEND /halide/lib64/cmake OUTPUT_VARIABLE halide_wheel)
-list(PREPEND CMAKE_PREFIX_PATH ${halide_wheel})
-# The GPU schedules rewrite Halide's lowered statements, which change between releases.
-find_package(Halide 21.0.0 EXACT REQUIRED COMPONENTS Halide GLOBAL)
+macro(haliflow_find_dependencies venv mode)
+  file(GLOB site_packages ${venv}/lib/python3*/site-packages)
+  list(TRANSFORM site_packages APPEND /halide/lib64/cmake OUTPUT_VARIABLE halide_wheel)
+  # The GPU schedules rewrite Halide's lowered statements, which change between releases.
+  find_package(Halide 21.0.0 EXACT ${mode} COMPONENTS Halide HINTS ${halide_wheel})
+  # The system's may be too old.
+  find_path(HALIFLOW_CUDA_INCLUDE_DIR cuda.h HINTS ${site_packages}
+            PATH_SUFFIXES nvidia/cuda_runtime/include NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)
+endmacro()
 
-find_path(CUDA_INCLUDE_DIR cuda.h REQUIRED HINTS ${site_packages} PATHS /usr/local/cuda
-          PATH_SUFFIXES nvidia/cuda_runtime/include include)
-find_program(PTXAS ptxas HINTS ${site_packages} PATHS /usr/local/cuda
-             PATH_SUFFIXES nvidia/cuda_nvcc/bin bin)
-
-find_package(Threads REQUIRED GLOBAL)
+haliflow_find_dependencies(${PROJECT_SOURCE_DIR}/.venv QUIET)
+# An installed haliflow compiles only fused expressions, which need no CUDA.
+if(NOT Halide_FOUND OR NOT (HALIFLOW_CUDA_INCLUDE_DIR OR PROJECT_NAME STREQUAL "haliflow_fusion"))
+  set(wheels ${PROJECT_BINARY_DIR}/wheels)
+  message(STATUS "haliflow: installing the wheels of requirements.txt in ${wheels}")
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/tools/install-wheels ${wheels} RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "haliflow could not install its build's wheels. That needs python3 with venv "
+                        "(apt-get install python3-venv) and a package index. Or set Halide_ROOT to "
+                        "Halide 21.0.0, and HALIFLOW_CUDA_INCLUDE_DIR to CUDA 12.4's headers or later.")
+  endif()
+  haliflow_find_dependencies(${wheels} REQUIRED)
+endif()

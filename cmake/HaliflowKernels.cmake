@@ -1,16 +1,23 @@
 # Compiles generators ahead of time, and joins the results into one object. An application's own
 # kernels go through these functions too, from its directories.
 
-set_property(GLOBAL PROPERTY haliflow_source_dir ${PROJECT_SOURCE_DIR})
-
 # runtime/halide_hooks.cpp stands in for all of Halide's CUDA runtime, so only the CPU's is built.
 add_halide_runtime(cpu_halide_runtime NO_DEFAULT_TARGETS TARGETS x86-64-linux)
 add_library(cuda_halide_runtime INTERFACE)
 
-function(haliflow_add_generator generator)
-  add_executable(${generator} ${ARGN})
-  target_link_libraries(${generator} PRIVATE haliflow_schedules Halide::Generator)
-endfunction()
+add_library(haliflow_halide_hooks OBJECT ${PROJECT_SOURCE_DIR}/runtime/halide_hooks.cpp)
+target_link_libraries(haliflow_halide_hooks PRIVATE haliflow_settings Halide::Runtime)
+set_target_properties(haliflow_halide_hooks PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Only the symbols of machine code can be made local.
+target_compile_options(haliflow_halide_hooks PRIVATE -fno-lto)
+
+# All of a fused expression's generator but the expression.
+foreach(generator map fold)
+  add_library(haliflow_fused_${generator} OBJECT ${PROJECT_SOURCE_DIR}/generators/array/fused.cpp
+                                                 ${PROJECT_SOURCE_DIR}/generators/array/${generator}.cpp)
+  target_link_libraries(haliflow_fused_${generator} PUBLIC haliflow_array_schedules Halide::Generator)
+  target_precompile_headers(haliflow_fused_${generator} REUSE_FROM haliflow_schedules)
+endforeach()
 
 # Makes the library NAME_DEVICE, with the values of schedules/tuning.cmake for TUNED_AS.
 function(haliflow_compile_kernel name generator device tuned_as)
@@ -32,24 +39,28 @@ function(haliflow_compile_kernel name generator device tuned_as)
     USE_RUNTIME ${device}_halide_runtime ${extra_outputs})
 endfunction()
 
+function(haliflow_archive_kernels name object)
+  add_library(${name} STATIC ${object})
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(${name} INTERFACE pthread ${CMAKE_DL_LIBS})
+endfunction()
+
 # Makes the static library NAME, in which every symbol of Halide's runtime is local. They are weak,
 # so they would otherwise merge with those of an application that uses Halide itself.
 function(haliflow_join_kernels name)
   set(libraries ${ARGN} cpu_halide_runtime)
   list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>\n" OUTPUT_VARIABLE archives)
   string(CONCAT archives ${archives})
-  file(GENERATE OUTPUT ${name}.archives CONTENT "${archives}")
+  file(GENERATE OUTPUT ${name}$<CONFIG>.archives CONTENT "${archives}")
   add_custom_command(
     OUTPUT ${name}.o
     COMMAND ${CMAKE_LINKER} -r --force-group-allocation -z noexecstack -o ${name}.o
-            $<TARGET_OBJECTS:haliflow_halide_hooks> --whole-archive @${name}.archives
+            $<TARGET_OBJECTS:haliflow_halide_hooks> --whole-archive @${name}$<CONFIG>.archives
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=haliflow_*_cpu
             --keep-global-symbol=haliflow_*_cuda ${name}.o
     DEPENDS haliflow_halide_hooks $<TARGET_OBJECTS:haliflow_halide_hooks> ${libraries}
     VERBATIM)
-  add_library(${name} STATIC ${name}.o)
-  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
-  target_link_libraries(${name} INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+  haliflow_archive_kernels(${name} ${name}.o)
 endfunction()
 
 include(${PROJECT_SOURCE_DIR}/schedules/tuning.cmake)
@@ -69,8 +80,8 @@ function(add_kernel name source)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "SAME_CPU_AS;TUNED_AS;LINK" FEATURES)
   string(MAKE_C_IDENTIFIER "generate_${source}" generator)
   if(NOT TARGET ${generator})
-    haliflow_add_generator(${generator} ${source})
-    target_link_libraries(${generator} PRIVATE ${arg_LINK})
+    add_executable(${generator} ${source})
+    target_link_libraries(${generator} PRIVATE haliflow_schedules Halide::Generator ${arg_LINK})
     target_precompile_headers(${generator} REUSE_FROM haliflow_schedules)
   endif()
 
@@ -85,10 +96,10 @@ function(add_kernel name source)
     if(arg_TUNED_AS)
       set(row ${arg_TUNED_AS})
     endif()
-    if(${device}_kernel STREQUAL name)
+    if(${device}_kernel STREQUAL name AND NOT HALIFLOW_KERNELS_FROM)
       haliflow_compile_kernel(${name} ${generator} ${device} ${row} FEATURES ${arg_FEATURES}
                               PARAMETERS ${arg_UNPARSED_ARGUMENTS})
-      set_property(GLOBAL APPEND PROPERTY kernel_libraries ${name}_${device})
+      set_property(GLOBAL APPEND PROPERTY haliflow_kernel_libraries ${name}_${device})
     endif()
 
     # The values that the launch layer and the solvers need too: see runtime::KernelTraits.
@@ -99,20 +110,30 @@ function(add_kernel name source)
     list(JOIN traits ", " ${device}_traits)
   endforeach()
   configure_file(${PROJECT_SOURCE_DIR}/cmake/kernel.h.in kernels/${name}.h @ONLY)
-  set_property(GLOBAL APPEND PROPERTY kernel_names ${name})
+  set_property(GLOBAL APPEND PROPERTY haliflow_kernel_names ${name})
 endfunction()
 
-# Makes the library haliflow_kernels.
+# Makes the library haliflow_kernels, from this build's kernels or those of HALIFLOW_KERNELS_FROM.
+# Its property `kernel_folder` says where their headers and PTX are.
 function(link_kernels)
-  get_property(libraries GLOBAL PROPERTY kernel_libraries)
-  haliflow_join_kernels(haliflow_kernels ${libraries})
-  target_include_directories(haliflow_kernels SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
-endfunction()
-
-# Makes it from the folder `generators` of another build.
-function(import_kernels folder)
-  add_library(haliflow_kernels STATIC IMPORTED GLOBAL)
-  set_target_properties(haliflow_kernels PROPERTIES IMPORTED_LOCATION ${folder}/libhaliflow_kernels.a)
-  target_include_directories(haliflow_kernels INTERFACE ${folder})
-  target_link_libraries(haliflow_kernels INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel_digest.cmake)
+  if(HALIFLOW_KERNELS_FROM)
+    set(folder ${HALIFLOW_KERNELS_FROM}/generators)
+    # Sources can change without a new configuration, so each build checks again.
+    set(check ${CMAKE_COMMAND} -DCHECK=${folder} -P ${script})
+    execute_process(COMMAND ${check} COMMAND_ERROR_IS_FATAL ANY)
+    add_custom_target(haliflow_kernel_digest COMMAND ${check} VERBATIM)
+    haliflow_archive_kernels(haliflow_kernels ${folder}/haliflow_kernels.o)
+    add_dependencies(haliflow_kernels haliflow_kernel_digest)
+  else()
+    set(folder ${CMAKE_CURRENT_BINARY_DIR})
+    get_property(libraries GLOBAL PROPERTY haliflow_kernel_libraries)
+    haliflow_join_kernels(haliflow_kernels ${libraries})
+    add_custom_target(haliflow_kernel_digest COMMAND ${CMAKE_COMMAND} -DRECORD=${folder} -P ${script}
+                      VERBATIM)
+    add_dependencies(haliflow_kernel_digest haliflow_kernels)
+  endif()
+  set_target_properties(haliflow_kernels PROPERTIES kernel_folder ${folder})
+  target_include_directories(haliflow_kernels SYSTEM INTERFACE
+                             "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR};${folder}>")
 endfunction()

@@ -1,5 +1,8 @@
-haliflow_add_fused(changed_pixels fusion/changed_pixels.cpp TYPE u8 RESULT sum)
-haliflow_add_fused(faded fusion/faded.cpp TYPE u8)
+# Each example is also a project of its own, which tools/test-install builds on the installed package.
+add_subdirectory(fusion)
 
-add_executable(haliflow-example-fusion fusion/main.cpp)
-target_link_libraries(haliflow-example-fusion PRIVATE changed_pixels faded)
+if(HALIFLOW_BUILD_TESTS)
+  list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake/wheels)
+  add_subdirectory(device_memory)
+  add_subdirectory(flow_files)
+endif()

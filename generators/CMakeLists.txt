@@ -1,11 +1,6 @@
 include(HaliflowKernels)
 include(HaliflowArrays)
 
-if(HALIFLOW_KERNELS_FROM)
-  import_kernels(${HALIFLOW_KERNELS_FROM}/generators)
-  return()
-endif()
-
 add_kernel(count_magnitudes_f32 ingest/count_magnitudes.cpp image.type=float32)
 add_kernel(count_magnitudes_u16 ingest/count_magnitudes.cpp image.type=uint16)
 add_kernel(find_gain ingest/find_gain.cpp)

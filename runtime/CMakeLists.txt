@@ -1,9 +1,6 @@
 add_library(haliflow_runtime_headers INTERFACE)
 target_link_libraries(haliflow_runtime_headers INTERFACE haliflow_settings Halide::Runtime)
-target_include_directories(haliflow_runtime_headers SYSTEM INTERFACE ${CUDA_INCLUDE_DIR})
-
-add_library(haliflow_halide_hooks OBJECT halide_hooks.cpp)
-target_link_libraries(haliflow_halide_hooks PRIVATE haliflow_runtime_headers)
+target_include_directories(haliflow_runtime_headers SYSTEM INTERFACE ${HALIFLOW_CUDA_INCLUDE_DIR})
 
 add_library(
   haliflow_runtime OBJECT

@@ -49,8 +49,12 @@ add_library(
   tvl1/tvl1.cpp)
 add_library(haliflow::haliflow ALIAS haliflow)
 target_compile_features(haliflow PUBLIC cxx_std_20)
-target_include_directories(haliflow PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(haliflow PRIVATE haliflow_kernels haliflow_runtime_headers)
+target_include_directories(haliflow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(haliflow PRIVATE haliflow_kernels $<BUILD_INTERFACE:haliflow_runtime_headers>)
+add_dependencies(haliflow haliflow_kernel_digest)
+# The public headers make their own declarations visible.
+set_target_properties(haliflow haliflow_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden
+                                                           VISIBILITY_INLINES_HIDDEN ON)
 
 add_subdirectory(extract)
 add_subdirectory(io)

@@ -12,10 +12,11 @@
 #include "haliflow/device.h"
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 namespace array {
-class Launcher;
+class [[gnu::visibility("hidden")]] Launcher;
 }
 
 /// One number for all channels, or one for each.
@@ -206,3 +207,4 @@ class ArrayOps {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

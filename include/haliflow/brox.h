@@ -5,6 +5,7 @@
 #include "haliflow/device.h"
 #include "haliflow/flow.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// The values given here are preset `default`. Weights suit intensities in 0..1, as OpenCV's do.
@@ -51,3 +52,4 @@ class Brox : public FlowSolver {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

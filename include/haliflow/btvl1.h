@@ -9,6 +9,7 @@
 #include "haliflow/flow_options.h"
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// The values given here are preset `default`. Steps are in grey levels from 0 to 255, after a dark
@@ -86,9 +87,10 @@ class BtvL1 {
   std::size_t workspace_bytes() const;
 
  private:
-  class Engine;
+  class [[gnu::visibility("hidden")]] Engine;
 
   std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

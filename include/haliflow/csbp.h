@@ -8,6 +8,7 @@
 #include "haliflow/device.h"
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 inline constexpr int kMaxDisparities = 4096;
@@ -103,9 +104,10 @@ class Csbp {
   std::size_t workspace_bytes() const;
 
  private:
-  class Engine;
+  class [[gnu::visibility("hidden")]] Engine;
 
   std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

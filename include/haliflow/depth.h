@@ -5,6 +5,7 @@
 
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// A rectified pair of cameras. All but the baseline are in pixels.
@@ -33,3 +34,4 @@ void write_point_cloud(const std::filesystem::path& path, const ImageView& dispa
                        const std::optional<ImageView>& valid = std::nullopt);
 
 }  // namespace haliflow
+#pragma GCC visibility pop

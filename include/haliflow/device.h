@@ -6,10 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 namespace runtime {
-class Backend;
+class [[gnu::visibility("hidden")]] Backend;
 }
 
 /// Where memory lives: on the host, or on one GPU.
@@ -78,3 +79,4 @@ class Stream {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

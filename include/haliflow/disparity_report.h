@@ -5,6 +5,7 @@
 
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// Draws disparity as an 8-bit RGB host image, from blue for the least (far) to red for the
@@ -22,3 +23,4 @@ BadPixels bad_pixels(const ImageView& disparity, const ImageView& truth,
                      const std::optional<ImageView>& mask = std::nullopt, double threshold = 2);
 
 }  // namespace haliflow
+#pragma GCC visibility pop

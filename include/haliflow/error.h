@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// The base of every error that haliflow throws. `what()` is one line.
@@ -35,3 +36,4 @@ class OutOfMemory : public DeviceError {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

@@ -5,6 +5,7 @@
 #include "haliflow/device.h"
 #include "haliflow/flow.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// The weights of the window that Farneback's equations are averaged over.
@@ -53,3 +54,4 @@ class Farneback : public FlowSolver {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

@@ -7,6 +7,7 @@
 #include "haliflow/device.h"
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// The format of optical flow: (u, v) in pixels, with first(x, y) ~ second(x + u, y + v).
@@ -20,7 +21,7 @@ constexpr ImageFormat flow_format(int width, int height) {
 /// solver's device. A solver serves one thread at a time; any number of solvers run at once.
 class FlowSolver {
  public:
-  class Engine;
+  class [[gnu::visibility("hidden")]] Engine;
 
   FlowSolver(FlowSolver&&) noexcept;
   FlowSolver& operator=(FlowSolver&&) noexcept;
@@ -58,3 +59,4 @@ class FlowSolver {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

@@ -4,6 +4,7 @@
 
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// Draws flow on the Middlebury colour wheel, as an 8-bit RGB host image: hue is direction, and
@@ -19,3 +20,4 @@ struct EndpointError {
 EndpointError endpoint_error(const ImageView& flow, const ImageView& truth);
 
 }  // namespace haliflow
+#pragma GCC visibility pop

@@ -10,6 +10,7 @@
 
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 struct Frame {
@@ -27,7 +28,7 @@ struct Frame {
 /// A reader serves one thread at a time.
 class FrameReader {
  public:
-  class Source;
+  class [[gnu::visibility("hidden")]] Source;
   using Deferred = std::function<Frame()>;
   /// Whether to give a frame whose size is not that of the first. Any thread may call it.
   using SizeRule = std::function<bool(const ImageFormat& first, const ImageFormat& other)>;
@@ -60,3 +61,4 @@ class FrameReader {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

@@ -9,6 +9,7 @@
 
 #include "haliflow/device.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 inline constexpr int kMaxSide = 32768;
@@ -130,3 +131,4 @@ class Image : public MutableImageView {
 void copy(const ImageView& from, const MutableImageView& to, const Stream& stream = {});
 
 }  // namespace haliflow
+#pragma GCC visibility pop

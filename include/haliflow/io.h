@@ -4,6 +4,7 @@
 
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 // Readers go by a file's content and return host images. Writers go by the extension, take views
@@ -30,3 +31,4 @@ void write_disparity(const std::filesystem::path& path, const ImageView& dispari
 void write_depth(const std::filesystem::path& path, const ImageView& depth);
 
 }  // namespace haliflow
+#pragma GCC visibility pop

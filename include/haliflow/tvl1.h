@@ -5,6 +5,7 @@
 #include "haliflow/device.h"
 #include "haliflow/flow.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// How images and flow move between the levels of a pyramid.
@@ -68,3 +69,4 @@ class TvL1 : public FlowSolver {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

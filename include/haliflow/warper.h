@@ -5,6 +5,7 @@
 #include "haliflow/device.h"
 #include "haliflow/image.h"
 
+#pragma GCC visibility push(default)
 namespace haliflow {
 
 /// Forward flow f is consistent with the backward flow b at its end if
@@ -39,9 +40,10 @@ class Warper {
                                 const ConsistencyOptions& options = {});
 
  private:
-  class Engine;
+  class [[gnu::visibility("hidden")]] Engine;
 
   std::unique_ptr<Engine> engine_;
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

@@ -1,5 +1,8 @@
 # Checks of what the build produced. They need no GPU.
 
+find_program(HALIFLOW_PTXAS ptxas HINTS ${HALIFLOW_CUDA_INCLUDE_DIR}/../../cuda_nvcc/bin
+                                        ${HALIFLOW_CUDA_INCLUDE_DIR}/../bin)
+
 function(add_script_test name script)
   list(TRANSFORM ARGN PREPEND -D)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
@@ -7,14 +10,15 @@ function(add_script_test name script)
 endfunction()
 
 include(${PROJECT_SOURCE_DIR}/schedules/tuning.cmake)
-get_property(kernels GLOBAL PROPERTY kernel_names)
+get_property(kernels GLOBAL PROPERTY haliflow_kernel_names)
+get_target_property(kernel_folder haliflow_kernels kernel_folder)
 foreach(kernel IN LISTS kernels)
   string(REGEX MATCH "max_registers:([0-9]+)" cap "${tuning_cuda_${kernel}}")
-  add_script_test(Ptx.AssemblesWithoutSpills/${kernel} assemble.cmake PTXAS=${PTXAS}
-                  PTX=${PROJECT_BINARY_DIR}/generators/${kernel}_cuda.device_code
+  add_script_test(Ptx.AssemblesWithoutSpills/${kernel} assemble.cmake PTXAS=${HALIFLOW_PTXAS}
+                  PTX=${kernel_folder}/${kernel}_cuda.device_code
                   MAX_REGISTERS=${CMAKE_MATCH_1})
 endforeach()
-add_script_test(Ptx.AssemblesWithoutSpills/loop_control assemble.cmake PTXAS=${PTXAS}
+add_script_test(Ptx.AssemblesWithoutSpills/loop_control assemble.cmake PTXAS=${HALIFLOW_PTXAS}
                 PTX=${PROJECT_SOURCE_DIR}/runtime/cuda/loop_control.ptx)
 
 list(LENGTH kernels kernel_count)
@@ -22,3 +26,7 @@ add_script_test(Ptx.SuitsTheOldestDriverAndGpu embedded_ptx.cmake
                 PROGRAM=$<TARGET_FILE:haliflow_command> KERNELS=${kernel_count})
 add_script_test(Library.KeepsHalidesRuntimePrivate private_runtime.cmake NM=${CMAKE_NM}
                 LIBRARY=$<TARGET_FILE:haliflow> KERNELS=$<TARGET_FILE:haliflow_kernels>)
+if(TARGET haliflow_shared)
+  add_script_test(Library.ExportsOnlyItsApi exports.cmake NM=${CMAKE_NM}
+                  LIBRARY=$<TARGET_FILE:haliflow_shared> INCLUDE=${PROJECT_SOURCE_DIR}/include)
+endif()

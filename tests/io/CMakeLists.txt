@@ -1,5 +1,4 @@
-find_package(PNG REQUIRED)
-target_link_libraries(haliflow-tests PRIVATE PNG::PNG haliflow-optional-formats)
+target_link_libraries(haliflow-tests PRIVATE haliflow_formats)
 target_sources(haliflow-tests PRIVATE
   files_test.cpp flow_files_test.cpp flow_report_test.cpp jpeg_test.cpp netpbm_test.cpp npy_test.cpp
   png_test.cpp support.cpp tiff_test.cpp)

@@ -1,0 +1,35 @@
+# cmake -DRECORD=FOLDER -P this: notes that the kernels in FOLDER were made from these sources.
+# cmake -DCHECK=FOLDER -P this: fails unless they were.
+cmake_minimum_required(VERSION 3.28)
+include(${CMAKE_CURRENT_LIST_DIR}/kernel_sources.cmake)
+
+set(digest)
+foreach(source IN LISTS kernel_sources)
+  file(SHA256 ${root}/${source} hash)
+  list(APPEND digest "${hash}  ${source}")
+endforeach()
+
+if(RECORD)
+  list(JOIN digest "\n" text)
+  file(WRITE ${RECORD}/sources.sha256 "${text}\n")
+  return()
+endif()
+
+set(remedy "Finish a build of these sources there, or clear it with -DHALIFLOW_KERNELS_FROM=")
+if(NOT EXISTS ${CHECK}/sources.sha256 OR NOT EXISTS ${CHECK}/haliflow_kernels.o)
+  message(FATAL_ERROR "HALIFLOW_KERNELS_FROM: ${CHECK} has no kernels of its own. ${remedy}")
+endif()
+file(STRINGS ${CHECK}/sources.sha256 recorded)
+if(NOT recorded STREQUAL digest)
+  set(differing ${digest} ${recorded})
+  foreach(line IN LISTS digest)
+    if(line IN_LIST recorded)
+      list(REMOVE_ITEM differing ${line})
+    endif()
+  endforeach()
+  list(TRANSFORM differing REPLACE "^[0-9a-f]+  " "")
+  list(REMOVE_DUPLICATES differing)
+  list(JOIN differing ", " differing)
+  message(FATAL_ERROR "HALIFLOW_KERNELS_FROM: the kernels in ${CHECK} were made from other sources "
+                      "(${differing}). ${remedy}")
+endif()
