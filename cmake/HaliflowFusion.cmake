@@ -30,11 +30,13 @@ function(haliflow_add_fused name source)
 
   add_executable(generate_${name} ${source})
   target_link_libraries(generate_${name} PRIVATE haliflow_fused_${generator})
+  # The prefix keeps any name apart from the library's own kernels.
+  set(kernel fused_${name})
   foreach(device cpu cuda)
-    haliflow_compile_kernel(${name} generate_${name} ${device} array_${generator} FEATURES no_asserts
+    haliflow_compile_kernel(${kernel} generate_${name} ${device} array_${generator} FEATURES no_asserts
                             PARAMETERS from=${arg_TYPE} to=${to})
   endforeach()
-  haliflow_join_kernels(${name} ${name}_cpu ${name}_cuda)
+  haliflow_join_kernels(${name} ${kernel}_cpu ${kernel}_cuda)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/fused.h.in ${name}_include/${name}.h @ONLY)
   target_include_directories(${name} SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/${name}_include)
   target_link_libraries(${name} INTERFACE haliflow::haliflow)

@@ -118,7 +118,7 @@ endfunction()
 function(link_kernels)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel_digest.cmake)
   if(HALIFLOW_KERNELS_FROM)
-    set(folder ${HALIFLOW_KERNELS_FROM}/generators)
+    get_filename_component(folder ${HALIFLOW_KERNELS_FROM}/generators ABSOLUTE BASE_DIR ${CMAKE_SOURCE_DIR})
     # Sources can change without a new configuration, so each build checks again.
     set(check ${CMAKE_COMMAND} -DCHECK=${folder} -P ${script})
     execute_process(COMMAND ${check} COMMAND_ERROR_IS_FATAL ANY)

@@ -1,7 +1,24 @@
 # cmake -DRECORD=FOLDER -P this: notes that the kernels in FOLDER were made from these sources.
 # cmake -DCHECK=FOLDER -P this: fails unless they were.
 cmake_minimum_required(VERSION 3.28)
-include(${CMAKE_CURRENT_LIST_DIR}/kernel_sources.cmake)
+
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
+file(GLOB_RECURSE unread RELATIVE ${root} ${root}/generators/* ${root}/schedules/*)
+list(FILTER unread INCLUDE REGEX "^[^.]+\\.(cmake|cpp|h|txt)$")
+list(APPEND unread cmake/HaliflowArrays.cmake cmake/HaliflowKernels.cmake runtime/halide_hooks.cpp)
+
+# With them goes each header that they include.
+set(kernel_sources)
+while(unread)
+  list(POP_FRONT unread source)
+  list(APPEND kernel_sources ${source})
+  file(STRINGS ${root}/${source} headers REGEX "^#include \"")
+  list(TRANSFORM headers REPLACE "^#include \"([^\"]+)\".*" "\\1")
+  list(TRANSFORM headers REPLACE "^haliflow/" "include/haliflow/")
+  list(REMOVE_ITEM headers ${kernel_sources} ${unread})
+  list(APPEND unread ${headers})
+endwhile()
+list(SORT kernel_sources)
 
 set(digest)
 foreach(source IN LISTS kernel_sources)

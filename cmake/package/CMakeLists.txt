@@ -56,14 +56,12 @@ configure_file(haliflow.pc.in haliflow.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/haliflow.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # What haliflow_add_fused compiles, laid out as in the source tree.
-include(${PROJECT_SOURCE_DIR}/cmake/kernel_sources.cmake)
-list(FILTER kernel_sources INCLUDE REGEX "\\.h$|^(generators/array|runtime|schedules)/")
-foreach(source IN LISTS kernel_sources ITEMS requirements.txt cmake/fused.h.in
-        cmake/HaliflowDependencies.cmake cmake/HaliflowFusion.cmake cmake/HaliflowKernels.cmake
-        cmake/HaliflowSettings.cmake)
-  cmake_path(GET source PARENT_PATH folder)
-  install(FILES ${PROJECT_SOURCE_DIR}/${source} DESTINATION ${fusion_dir}/${folder})
-endforeach()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/generators ${PROJECT_SOURCE_DIR}/schedules DESTINATION ${fusion_dir})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime DESTINATION ${fusion_dir}
+        FILES_MATCHING PATTERN *.h PATTERN halide_hooks.cpp)
+install(FILES ../fused.h.in ../HaliflowDependencies.cmake ../HaliflowFusion.cmake ../HaliflowKernels.cmake
+              ../HaliflowSettings.cmake DESTINATION ${fusion_dir}/cmake)
+install(FILES ${PROJECT_SOURCE_DIR}/requirements.txt DESTINATION ${fusion_dir})
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/tools/install-wheels DESTINATION ${fusion_dir}/tools)
 install(FILES fusion.cmake DESTINATION ${fusion_dir} RENAME CMakeLists.txt)
 

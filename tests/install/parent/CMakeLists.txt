@@ -23,8 +23,8 @@ foreach(target haliflow-tests haliflow-bench haliflow_command haliflow_shared)
 endforeach()
 # Halide, Threads and pkg-config are found in the usual way, and shared with the parent.
 get_property(entries DIRECTORY PROPERTY CACHE_VARIABLES)
-list(FILTER entries EXCLUDE REGEX
-     "HALIFLOW|haliflow|^(_|CMAKE|FETCHCONTENT|FIND_PACKAGE|GIT|Halide|PKG_CONFIG|URL$)|_(DIR|TOP_LEVEL)$")
+list(FILTER entries EXCLUDE REGEX "^(_|CMAKE|FETCHCONTENT|FIND_PACKAGE|GIT|Halide|PKG_CONFIG|prefix_result)")
+list(FILTER entries EXCLUDE REGEX "HALIFLOW|haliflow|^(flow_files_|fusion_|parent_|URL$)")
 if(entries)
   message(FATAL_ERROR "haliflow left cache entries without its name: ${entries}")
 endif()
