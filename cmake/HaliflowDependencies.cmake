@@ -1,6 +1,9 @@
 # Finds Halide and CUDA's header: where CMake has been pointed, or in the .venv of tools/setup.
 # Failing that, it installs the pinned wheels of requirements.txt in the build folder.
 
+# Halide would also look for Python, and so choose one for the enclosing project.
+set(CMAKE_DISABLE_FIND_PACKAGE_Halide_Python ON)
+
 macro(haliflow_find_dependencies venv mode)
   file(GLOB site_packages ${venv}/lib/python3*/site-packages)
   list(TRANSFORM site_packages APPEND /halide/lib64/cmake OUTPUT_VARIABLE halide_wheel)

@@ -49,7 +49,7 @@ endfunction()
 # so they would otherwise merge with those of an application that uses Halide itself.
 function(haliflow_join_kernels name)
   set(libraries ${ARGN} cpu_halide_runtime)
-  list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>\n" OUTPUT_VARIABLE archives)
+  list(TRANSFORM libraries REPLACE ".+" "\"$<TARGET_FILE:\\0>\"\n" OUTPUT_VARIABLE archives)
   string(CONCAT archives ${archives})
   file(GENERATE OUTPUT ${name}$<CONFIG>.archives CONTENT "${archives}")
   add_custom_command(

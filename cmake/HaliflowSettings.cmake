@@ -6,6 +6,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # Sources reuse the names in their unnamed namespaces.
 set(CMAKE_UNITY_BUILD OFF)
+# Generators share a precompiled header with a library, so their flags must agree.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 # With no build type, CMake would not optimise at all.
 add_compile_options($<$<CONFIG:>:-O3>)
 
