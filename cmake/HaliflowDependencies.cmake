@@ -6,9 +6,9 @@ set(CMAKE_DISABLE_FIND_PACKAGE_Halide_Python ON)
 
 macro(haliflow_find_dependencies venv mode)
   file(GLOB site_packages ${venv}/lib/python3*/site-packages)
-  list(TRANSFORM site_packages APPEND /halide/lib64/cmake OUTPUT_VARIABLE halide_wheel)
   # The GPU schedules rewrite Halide's lowered statements, which change between releases.
-  find_package(Halide 21.0.0 EXACT ${mode} COMPONENTS Halide HINTS ${halide_wheel})
+  find_package(Halide 21.0.0 EXACT ${mode} COMPONENTS Halide HINTS ${site_packages}
+               PATH_SUFFIXES halide/lib64/cmake/Halide lib64/cmake/Halide)
   # The system's may be too old.
   find_path(HALIFLOW_CUDA_INCLUDE_DIR cuda.h HINTS ${site_packages}
             PATH_SUFFIXES nvidia/cuda_runtime/include NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)

@@ -12,12 +12,12 @@
 #include "haliflow/device.h"
 #include "haliflow/image.h"
 
+namespace haliflow::array {
+class Launcher;
+}
+
 #pragma GCC visibility push(default)
 namespace haliflow {
-
-namespace array {
-class [[gnu::visibility("hidden")]] Launcher;
-}
 
 /// One number for all channels, or one for each.
 class Scalar {

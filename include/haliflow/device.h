@@ -6,12 +6,12 @@
 #include <string_view>
 #include <vector>
 
+namespace haliflow::runtime {
+class Backend;
+}
+
 #pragma GCC visibility push(default)
 namespace haliflow {
-
-namespace runtime {
-class [[gnu::visibility("hidden")]] Backend;
-}
 
 /// Where memory lives: on the host, or on one GPU.
 class Location {
