@@ -12,11 +12,12 @@
 #include "haliflow/device.h"
 #include "haliflow/image.h"
 
-namespace haliflow {
-
-namespace array {
+namespace haliflow::array {
 class Launcher;
 }
+
+#pragma GCC visibility push(default)
+namespace haliflow {
 
 /// One number for all channels, or one for each.
 class Scalar {
@@ -206,3 +207,4 @@ class ArrayOps {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

@@ -6,11 +6,12 @@
 #include <string_view>
 #include <vector>
 
-namespace haliflow {
-
-namespace runtime {
+namespace haliflow::runtime {
 class Backend;
 }
+
+#pragma GCC visibility push(default)
+namespace haliflow {
 
 /// Where memory lives: on the host, or on one GPU.
 class Location {
@@ -78,3 +79,4 @@ class Stream {
 };
 
 }  // namespace haliflow
+#pragma GCC visibility pop

@@ -1,0 +1,32 @@
+# The shared library must export what the public headers declare, and nothing else.
+cmake_minimum_required(VERSION 3.28)
+
+file(GLOB headers ${INCLUDE}/haliflow/*.h)
+foreach(header IN LISTS headers)
+  file(READ ${header} text)
+  if(text MATCHES "namespace haliflow" AND NOT text MATCHES "#pragma GCC visibility push\\(default\\)")
+    message(FATAL_ERROR "${header} does not make its declarations visible")
+  endif()
+  # Neither a comment nor a class that is only named declares anything.
+  string(REGEX REPLACE "//[^\n]*|class [^;{]*;" "" text "${text}")
+  string(APPEND declared "${text}")
+endforeach()
+string(REGEX MATCHALL "[A-Za-z0-9_]+" declared "${declared}")
+
+execute_process(COMMAND ${NM} --dynamic --defined-only --demangle ${LIBRARY}
+                OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
+if(NOT symbols MATCHES "haliflow::FlowSolver::compute\\(" OR NOT symbols MATCHES "typeinfo for haliflow::Error")
+  message(FATAL_ERROR "the API is not exported")
+endif()
+string(REGEX REPLACE "\\[[^]]*]" "" symbols "${symbols}")
+string(REGEX MATCHALL "[^\n]+" symbols "${symbols}")
+foreach(symbol IN LISTS symbols)
+  if(NOT symbol MATCHES "^[0-9a-f]+ . ([a-z ]+ for )?haliflow::([A-Za-z0-9_:~]+)")
+    message(FATAL_ERROR "not haliflow's: ${symbol}")
+  endif()
+  string(REGEX MATCHALL "[A-Za-z0-9_]+" names ${CMAKE_MATCH_2})
+  list(REMOVE_ITEM names operator ${declared})
+  if(names)
+    message(FATAL_ERROR "not public: ${symbol}")
+  endif()
+endforeach()
