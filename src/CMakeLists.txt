@@ -11,6 +11,7 @@ add_library(
   array/rows.cpp
   array/scalars.cpp
   array/table.cpp
+  batch_overlap.cpp
   brox/brox.cpp
   brox/options.cpp
   copy.cpp
@@ -32,6 +33,7 @@ add_library(
   gains.cpp
   image.cpp
   ingest.cpp
+  lanes.cpp
   stereo/csbp.cpp
   stereo/depth.cpp
   stereo/features.cpp

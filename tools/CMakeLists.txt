@@ -6,12 +6,16 @@ target_compile_definitions(haliflow_program PRIVATE HALIFLOW_VERSION="${PROJECT_
 # Parsing flags needs no speed, and CLI11 is slow to optimise.
 target_compile_options(haliflow_program PUBLIC -O1)
 
-add_executable(haliflow_command command/files.cpp command/flow.cpp command/main.cpp
-                                command/method_flags.cpp command/stereo.cpp command/superres.cpp command/warp.cpp)
+# A library, since the Python module runs the command too.
+add_library(haliflow_subcommands STATIC
+  command/command.cpp command/denseflow_arguments.cpp command/extract.cpp command/extract_report.cpp
+  command/extract_request.cpp command/files.cpp command/flow.cpp command/method_flags.cpp
+  command/option_tables.cpp command/stereo.cpp command/superres.cpp command/warp.cpp)
+target_link_libraries(haliflow_subcommands PRIVATE haliflow_program)
+
+add_executable(haliflow_command command/main.cpp)
 set_target_properties(haliflow_command PROPERTIES OUTPUT_NAME haliflow)
-target_link_libraries(haliflow_command PRIVATE haliflow_program)
-target_sources(haliflow_command PRIVATE command/denseflow_arguments.cpp command/extract.cpp
-                                        command/extract_report.cpp)
+target_link_libraries(haliflow_command PRIVATE haliflow_settings haliflow_subcommands)
 add_custom_command(TARGET haliflow_command POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink
                    haliflow $<TARGET_FILE_DIR:haliflow_command>/denseflow)
 

@@ -1,8 +1,8 @@
 #include "src/extract/job.h"
 
 #include <future>
-#include <list>
 #include <mutex>
+#include <utility>
 
 #include "src/extract/folders.h"
 #include "src/extract/roster.h"
@@ -60,21 +60,26 @@ class Crew {
 
 }  // namespace
 
-void run(const Job& job, const std::vector<Device>& devices, int workers_per_device,
-         Observer& observer) {
-  job.settings.validate();
-  make_folder(job.root);
-  std::list<Station> stations;
+Runner::Runner(Job job, const std::vector<Device>& devices, int workers_per_device)
+    : job_(std::move(job)), workers_per_device_(workers_per_device) {
+  job_.settings.validate();
   for (const Device& device : devices) {
-    stations.emplace_back(device, job.settings);
+    stations_.push_back(std::make_unique<Station>(device, job_.settings));
   }
-  Crew crew(job, observer);
+}
+
+Runner::~Runner() = default;
+
+void Runner::run(std::vector<Clip> clips, Observer& observer) {
+  job_.clips = std::move(clips);
+  make_folder(job_.root);
+  Crew crew(job_, observer);
   std::vector<std::future<void>> workers;
   // Devices take turns, so that a few clips spread over all of them.
-  for (int worker = 0; worker < workers_per_device; ++worker) {
-    for (int device = 0; Station & station : stations) {
+  for (int worker = 0; worker < workers_per_device_; ++worker) {
+    for (int device = 0; const std::unique_ptr<Station>& station : stations_) {
       workers.push_back(
-          std::async(std::launch::async, &Crew::work, &crew, std::ref(station), device++, worker));
+          std::async(std::launch::async, &Crew::work, &crew, std::ref(*station), device++, worker));
     }
   }
   for (std::future<void>& worker : workers) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -36,8 +37,24 @@ class Observer {
   virtual void failed(const Clip& clip, const std::string& cause) = 0;
 };
 
-/// A clip that fails does not stop the others. A device that fails does, with a DeviceError.
-void run(const Job& job, const std::vector<Device>& devices, int workers_per_device,
-         Observer& observer);
+class Station;
+
+/// Keeps a job's solvers and memory from one list of its clips to the next.
+class Runner {
+ public:
+  /// The job's own clips are ignored.
+  Runner(Job job, const std::vector<Device>& devices, int workers_per_device);
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  ~Runner();
+
+  /// A clip that fails does not stop the others. A device that fails does, with a DeviceError.
+  void run(std::vector<Clip> clips, Observer& observer);
+
+ private:
+  Job job_;
+  std::vector<std::unique_ptr<Station>> stations_;
+  int workers_per_device_;
+};
 
 }  // namespace haliflow::extract

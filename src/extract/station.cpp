@@ -1,16 +1,8 @@
 #include "src/extract/station.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace haliflow::extract {
-namespace {
-
-/// This many pixels in flight fill a GPU. Larger frames keep to fewer lanes, which bounds the
-/// memory of the solvers.
-constexpr int kPixelsOnLanes = 4 << 20;
-
-}  // namespace
 
 Station::Station(Device device, const Settings& settings)
     : device_(std::move(device)),
@@ -22,8 +14,7 @@ Station::Station(Device device, const Settings& settings)
 runtime::Fence Station::enqueue(int worker, const ImageFormat& size,
                                 const std::function<void(Lane&)>& work) {
   // A worker keeps to one lane, so that a solver sees few sizes at a time and keeps their graphs.
-  const int lanes = std::clamp<int>(kPixelsOnLanes / (size.width * size.height), 2, slots_.size());
-  Slot& slot = slots_[worker % lanes];
+  Slot& slot = slots_[worker % lanes_for(size)];
   const std::lock_guard lock(slot.mutex);
   Lane& lane = slot.lane ? *slot.lane : slot.lane.emplace(device_, settings_);
   try {

@@ -10,6 +10,7 @@
 #include "src/extract/block_pool.h"
 #include "src/extract/settings.h"
 #include "src/ingest.h"
+#include "src/lanes.h"
 
 namespace haliflow::extract {
 
@@ -52,7 +53,7 @@ class Station {
   const Settings& settings_;
   BlockPool device_memory_;
   BlockPool pinned_memory_;
-  std::array<Slot, 16> slots_;
+  std::array<Slot, kMostLanes> slots_;
 };
 
 }  // namespace haliflow::extract

@@ -158,7 +158,7 @@ TEST_P(ExtractOnDevice, ThreadsAndDevicesDoNotChangeTheBytes) {
     const std::string root = "out" + std::to_string(workers);
     job.root = path(root);
     Tally tally;
-    extract::run(job, devices, workers, tally);
+    extract::Runner(job, devices, workers).run(job.clips, tally);
     EXPECT_EQ(tally.written, 19 * 3 + 40);
     EXPECT_DOUBLE_EQ(tally.share, 1);
     return tree(root);

@@ -1,7 +1,5 @@
 #include "tools/command/extract.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -9,8 +7,8 @@
 #include <regex>
 
 #include "runtime/backend.h"
-#include "src/extract/job.h"
-#include "tools/command/extract_report.h"
+#include "tools/command/denseflow_arguments.h"
+#include "tools/command/extract_request.h"
 #include "tools/command/method_flags.h"
 #include "tools/command/option_flags.h"
 #include "tools/command/program.h"
@@ -19,6 +17,8 @@ namespace haliflow::command {
 namespace {
 
 using extract::SaveType;
+
+constexpr const char* kSummary = "Write the flow or the frames of whole clips, as denseflow does";
 
 struct ExtractFlags {
   std::string input;
@@ -87,87 +87,44 @@ extract::Settings chosen_settings(CLI::App& app, const ExtractFlags& flags) {
   return settings;
 }
 
-struct Shard {
-  explicit Shard(const std::string& text) {
-    if (std::smatch parts; std::regex_match(text, parts, std::regex(R"((\d{1,9})/(\d{1,9}))"))) {
-      index = std::stoul(parts[1]);
-      count = std::stoul(parts[2]);
-    }
-    if (index >= count) {
-      throw CLI::ValidationError("--shard is '" + text +
-                                 "', but must be I/N with I from 0 to N - 1");
-    }
+Shard shard_from(const std::string& text) {
+  Shard shard{0, 0};
+  if (std::smatch parts; std::regex_match(text, parts, std::regex(R"((\d{1,9})/(\d{1,9}))"))) {
+    shard = {std::stoul(parts[1]), std::stoul(parts[2])};
   }
-
-  std::vector<extract::Clip> of(const std::vector<extract::Clip>& clips) const {
-    std::vector<extract::Clip> mine;
-    for (std::size_t i = index; i < clips.size(); i += count) {
-      mine.push_back(clips[i]);
-    }
-    return mine;
+  if (shard.index >= shard.count) {
+    throw CLI::ValidationError("--shard is '" + text + "', but must be I/N with I from 0 to N - 1");
   }
-
-  std::size_t index = 0;
-  std::size_t count = 0;
-};
-
-struct Resources {
-  std::vector<Device> devices;
-  int workers_per_device = 0;
-};
-
-/// `auto` and `cuda` take every GPU.
-Resources chosen_resources(const DeviceFlags& flags) {
-  constexpr int kMostWorkers = 32;
-  const Device named = flags.open();
-  if (named.location().is_host()) {
-    if (flags.threads == 0) {
-      return {{named}, std::min(runtime::available_cores(), kMostWorkers)};
-    }
-    // The workers compute too, so they and the device's own threads share the limit.
-    const int workers = std::clamp(flags.threads / 2, 1, kMostWorkers);
-    return {{Device::cpu(flags.threads - workers + 1)}, workers};
-  }
-  std::vector<Device> gpus = flags.name.starts_with("cuda:") ? std::vector{named} : Device::all();
-  std::erase_if(gpus, [](const Device& device) { return device.location().is_host(); });
-  // A worker sleeps while a GPU solves its pair, so a core serves two.
-  const int workers = flags.threads > 0 ? flags.threads : 2 * runtime::available_cores();
-  return {gpus, std::clamp<int>(workers / std::ssize(gpus), 1, kMostWorkers)};
+  return shard;
 }
 
-/// By default, glibc's limits rise with use until each thread keeps the largest frames it has seen.
-void return_large_frames_to_the_system() {
-  constexpr int kLargeBytes = 1 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargeBytes);
-  mallopt(M_TRIM_THRESHOLD, 4 * kLargeBytes);
+ExtractRequest request_from(CLI::App& app, const ExtractFlags& flags) {
+  const bool is_list = extract::is_list(flags.input);
+  return {.job = {.clips = {},
+                  .root = flags.root,
+                  .settings = chosen_settings(app, flags),
+                  .marks_clips = is_list,
+                  .needs_folders = flags.input_frames},
+          .input = flags.input,
+          .class_folders = flags.class_folders,
+          .shard = shard_from(flags.shard),
+          .resumes = is_list && !flags.force,
+          .verbose = flags.verbose,
+          .device = flags.device.name,
+          .threads = flags.device.threads};
 }
 
-void run_extract(CLI::App& app, const ExtractFlags& flags) {
-  return_large_frames_to_the_system();
-  extract::Job job{.clips = {},
-                   .root = flags.root,
-                   .settings = chosen_settings(app, flags),
-                   .marks_clips = extract::is_list(flags.input),
-                   .needs_folders = flags.input_frames};
-  const Shard shard(flags.shard);
-  // The whole list is checked, since clips of two shards could collide too.
-  job.clips = shard.of(extract::clips_of(flags.input, flags.class_folders));
-  const Resources resources = chosen_resources(flags.device);
-  ExtractReport report(job.settings, flags.verbose);
-  if (job.marks_clips && !flags.force) {
-    report.skip_finished(job);
-  }
-  extract::run(job, resources.devices, resources.workers_per_device, report);
-  report.conclude();
+void extract_here(const ExtractRequest& request) {
+  run_extract(request, [&](const std::vector<extract::Clip>& clips, extract::Observer& report) {
+    std::unique_ptr<extract::Runner> runner;
+    check_usage([&] { runner = make_runner(request, runtime::available_cores()); });
+    runner->run(clips, report);
+  });
 }
 
-}  // namespace
-
-void add_extract_command(CLI::App& app) {
+void add_extract_flags(CLI::App& command, const std::function<void(const ExtractRequest&)>& serve) {
   const auto flags = std::make_shared<ExtractFlags>();
   extract::Settings& settings = flags->settings;
-  CLI::App& command = *app.add_subcommand(
-      "extract", "Write the flow or the frames of whole clips, as denseflow does");
   const auto add_number = [&]<typename T>(const std::string& names, T& value, const char* help) {
     const auto set = [&value, flag = names.substr(names.find(',') + 1)](const std::string& text) {
       value = parse<T>(flag, text);
@@ -219,7 +176,31 @@ void add_extract_command(CLI::App& app) {
   const std::vector<CLI::Option*> options = command.get_options();
   flags->method_options.assign(options.begin() + own_options, options.end());
   algorithm->excludes("--method");
-  command.callback([flags, &command] { run_extract(command, *flags); });
+  command.callback([flags, &command, serve] { serve(request_from(command, *flags)); });
+}
+
+}  // namespace
+
+void add_extract_command(CLI::App& app) {
+  add_extract_flags(*app.add_subcommand("extract", kSummary), extract_here);
+}
+
+std::optional<ExtractRequest> parse_extract(const std::string& program,
+                                            std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {program, "extract"});
+  arguments = with_standard_spelling(arguments);
+  CLI::App app(kSummary, program);
+  std::optional<ExtractRequest> parsed;
+  add_extract_flags(app, [&](const ExtractRequest& request) { parsed = request; });
+  try {
+    // CLI11 takes a vector's arguments from its back.
+    app.parse(std::vector(arguments.rbegin(), arguments.rend() - 2));
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+  } catch (const CLI::ParseError& misuse) {
+    throw InvalidArgument(misuse.what());
+  }
+  return parsed;
 }
 
 }  // namespace haliflow::command

@@ -2,40 +2,19 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <array>
 #include <charconv>
 #include <functional>
 #include <map>
 #include <string>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 #include "haliflow/haliflow.h"
+#include "tools/command/option_tables.h"
 #include "tools/command/program.h"
 
 namespace haliflow::command {
-
-using Names = std::array<std::string, 2>;
-
-/// The names of 0 and 1.
-inline Names names_for(bool /*type*/) {
-  return {"false", "true"};
-}
-inline Names names_for(DataTerm /*type*/) {
-  return {"texture", "brightness"};
-}
-inline Names names_for(Resampling /*type*/) {
-  return {"centred", "corner"};
-}
-inline Names names_for(Window /*type*/) {
-  return {"box", "gaussian"};
-}
-inline Names names_for(MatchCost /*type*/) {
-  return {"census", "absolute-difference"};
-}
-inline Names names_for(MessageType /*type*/) {
-  return {"int16", "float32"};
-}
 
 template <typename T>
 T parse(const std::string& flag, const std::string& text) {
@@ -57,22 +36,6 @@ T parse(const std::string& flag, const std::string& text) {
   }
   return value;
 }
-
-template <typename Options>
-struct Flag {
-  template <typename T>
-  Flag(const std::string& flag, T Options::*field, const char* meaning)
-      : name(flag), help(meaning), set([=](Options& options, const std::string& text) {
-          options.*field = parse<T>(flag, text);
-        }) {}
-
-  std::string name;
-  std::string help;
-  std::function<void(Options&, const std::string&)> set;
-};
-
-inline constexpr const char* kMedian = "Reach of the median filter, in pixels; 0 turns it off";
-inline constexpr const char* kFullScale = "White in 16-bit and float images; 0 finds it";
 
 /// What the user typed for such flags.
 class OptionValues {
@@ -114,7 +77,9 @@ class OptionValues {
         if (flag == flags.end()) {
           throw CLI::ValidationError(value.first + " is not an option of " + method);
         }
-        flag->set(options, value.second);
+        std::visit([&]<typename T>(
+                       T Options::*field) { options.*field = parse<T>(value.first, value.second); },
+                   flag->field);
       }
       options.validate();
     });

@@ -19,26 +19,6 @@
 namespace haliflow::command {
 namespace {
 
-std::vector<Flag<CsbpOptions>> csbp_flags() {
-  using O = CsbpOptions;
-  return {{"--disparities", &O::disparities, "How many are tried; required without --recommended"},
-          {"--min-disparity", &O::min_disparity, "The first of them, which may be negative"},
-          {"--iterations", &O::iterations, "Half sweeps on each level"},
-          {"--levels", &O::levels, "Most levels, up to 8; 0 takes them from the size"},
-          {"--planes", &O::planes, "Candidates for each pixel at full size"},
-          {"--messages", &O::messages, "int16 or float32"},
-          {"--cost", &O::cost, "census or absolute-difference"},
-          {"--max-data-term", &O::max_data_term, "The most that a pixel's match costs"},
-          {"--data-weight", &O::data_weight, "Weight of that cost"},
-          {"--disc-single-jump", &O::disc_single_jump, "Cost of a jump by one disparity"},
-          {"--max-disc-term", &O::max_disc_term, "The most that a jump costs"},
-          {"--local-minima", &O::local_minima, "false starts from the cheapest disparities"},
-          {"--subpixel", &O::subpixel, "false gives whole pixels"},
-          {"--left-right-check", &O::left_right_check, "false neither marks nor fills occlusions"},
-          {"--median-spacing", &O::median_spacing, kMedian},
-          {"--full-scale", &O::full_scale, kFullScale}};
-}
-
 struct StereoFlags {
   Path left;
   Path right;
@@ -185,6 +165,7 @@ void add_stereo_command(CLI::App& app) {
   stereo.add_flag("--recommended", flags->recommended,
                   "Take disparities, iterations, levels and planes from the size, as OpenCV does");
   flags->options.add_to(stereo, csbp_flags());
+  stereo.footer("--disparities is required without --recommended.");
   add_depth_flags(stereo, *flags);
   flags->device.add_to(stereo);
   stereo.callback([flags] { run_stereo(*flags); });

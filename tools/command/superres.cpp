@@ -26,21 +26,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Flag<BtvL1Options>> btvl1_flags() {
-  using O = BtvL1Options;
-  return {{"--scale", &O::scale, "From 2 to 8; 4 in every preset"},
-          {"--iterations", &O::iterations, "Steps of the descent"},
-          {"--tau", &O::tau, "Their size, in grey levels"},
-          {"--lambda", &O::lambda, "Weight of the prior; larger is smoother"},
-          {"--alpha", &O::alpha, "Its decay with distance"},
-          {"--kernel-size", &O::kernel_size, "Side of its neighbourhood"},
-          {"--blur-size", &O::blur_size, "Taps of the lens's blur; 1 for a sharp lens"},
-          {"--blur-sigma", &O::blur_sigma,
-           "Its width, in pixels of the result; alone, it sets the taps too"},
-          {"--radius", &O::radius, "Frames on each side that contribute"},
-          {"--full-scale", &O::full_scale, kFullScale}};
-}
-
 struct SuperresFlags {
   Path input;
   Path output;
@@ -266,6 +251,7 @@ void add_superres_command(CLI::App& app) {
                           "tvl1, farneback or brox, in place of the preset's flow");
   superres.add_option("--flow-preset", flags->flow_preset, "That method's preset")->needs(method);
   flags->options.add_to(superres, btvl1_flags());
+  superres.footer("--blur-sigma without --blur-size sets the taps too.");
   flags->device.add_to(superres);
   superres.callback([flags] { run_superres(*flags); });
 }
