@@ -20,3 +20,6 @@ if(HALIFLOW_WITH_OPENCV AND OPENCV_INCLUDE_DIR AND OPENCV_OPTFLOW)
 else()
   target_compile_definitions(haliflow-bench PRIVATE HALIFLOW_HAS_OPENCV=0)
 endif()
+
+add_executable(haliflow-python-peer python_peer.cpp)
+target_link_libraries(haliflow-python-peer PRIVATE haliflow haliflow_settings)
