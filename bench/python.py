@@ -3,6 +3,7 @@
 
 import argparse
 import dataclasses
+import functools
 import importlib
 import statistics
 import subprocess
@@ -71,6 +72,12 @@ def microseconds(call: Callable[[Any], Any], argument: Any, library: Library, co
     return statistics.median(times) / 1000
 
 
+def peer_microseconds(peer: subprocess.Popen[str], count: int) -> float:
+    assert peer.stdin and peer.stdout
+    print(count, file=peer.stdin, flush=True)
+    return float(peer.stdout.readline())
+
+
 def compare(case: str, frames: Any, library: Library, flags: argparse.Namespace) -> list[float]:
     """Microseconds in C++, from Python, and from Python with `out`. They take turns."""
     call = call_named(case, library.device, *map(library.put, frames))
@@ -86,12 +93,10 @@ def compare(case: str, frames: Any, library: Library, flags: argparse.Namespace)
             stdout=subprocess.PIPE,
             text=True,
         ) as peer:
-            assert peer.stdin and peer.stdout
-            rounds = []
-            for _ in range(flags.rounds):
-                print(count, file=peer.stdin, flush=True)
-                native = float(peer.stdout.readline())
-                rounds.append([native, *(microseconds(call, out, library, count) for out in outs)])
+            sides = [functools.partial(peer_microseconds, peer, count)]
+            sides += [functools.partial(microseconds, call, out, library, count) for out in outs]
+            # Each side runs twice in its turn, since a change of process slows the next calls.
+            rounds = [[(side(), side())[1] for side in sides] for _ in range(flags.rounds)]
         if np.load(Path(folder, "result.npy")).tobytes() != library.get(result).tobytes():
             sys.exit(f"{case} has other bits from Python than from C++")
     return [statistics.median(column) for column in zip(*rounds)]

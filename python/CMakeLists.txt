@@ -21,5 +21,6 @@ else()
   # Never built: it gives clang-tidy its commands. tools/lint adds Python's and nanobind's headers.
   add_library(haliflow_python OBJECT EXCLUDE_FROM_ALL ${sources})
 endif()
-target_link_libraries(haliflow_python PRIVATE haliflow haliflow_runtime_headers haliflow_subcommands)
+target_link_libraries(haliflow_python PRIVATE haliflow haliflow_runtime_headers
+                                              haliflow_subcommands)
 target_compile_definitions(haliflow_python PRIVATE HALIFLOW_VERSION="${PROJECT_VERSION}")

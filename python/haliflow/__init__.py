@@ -3,8 +3,9 @@
 Images are NumPy, PyTorch, CuPy or JAX arrays, and results are of the first one's kind. Work on
 PyTorch's and CuPy's GPU arrays is queued on their current stream; all other calls wait for it.
 
-`layout` names the axes of a call's first array: HW, HWC or CHW, with N in front for a batch. Without
-it, the channels are on the one end of the shape that is at most 4 long. `channels` is rgb or bgr.
+`layout` names the axes of a call's first array: HW, HWC or CHW, with N in front for a batch.
+Without it, the channels are on the one end of the shape that is at most 4 long. `channels` is rgb
+or bgr.
 """
 
 from ._native import (

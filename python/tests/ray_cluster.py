@@ -14,6 +14,8 @@ from pathlib import Path
 if [name for _, name in socket.if_nameindex()] != ["lo"]:
     sys.exit("this must run in a network namespace that has only loopback")
 subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+# Without a route, Ray takes the address of the host's name.
+socket.sethostname("localhost")
 os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
 
 import haliflow.ray
@@ -58,7 +60,7 @@ def failure_of(*arguments):
 
 cluster = Cluster()
 try:
-    cluster.add_node(num_cpus=1, include_dashboard=False, temp_dir=os.environ["RAY_FOLDER"])
+    cluster.add_node(num_cpus=1, include_dashboard=False)
     cluster.add_node(num_cpus=1)
     ray.init(cluster.address)
     finished = threading.Event()

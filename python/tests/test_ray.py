@@ -13,15 +13,7 @@ import haliflow as hf
 import pytest
 from support import clip, run_command
 
-ISOLATED = [
-    "unshare",
-    "--map-root-user",
-    "--net",
-    "--pid",
-    "--mount-proc",
-    "--fork",
-    "--kill-child",
-]
+ISOLATED = ["unshare", "--map-root-user", "--net", "--uts", "--pid", "--mount-proc", "--kill-child"]
 FLAGS = ["-s=1", "--cf", "--stats", "-b=20"]
 
 
@@ -35,7 +27,8 @@ def run_isolated(arguments, folder):
         return subprocess.run(
             [*ISOLATED, sys.executable, *arguments],
             cwd=folder,
-            env=os.environ | {"RAY_FOLDER": ray_folder, "RAY_USAGE_STATS_ENABLED": "0"},
+            env=os.environ
+            | {"HOME": ray_folder, "RAY_TMPDIR": ray_folder, "RAY_USAGE_STATS_ENABLED": "0"},
             capture_output=True,
             text=True,
             timeout=400,
