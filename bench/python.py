@@ -18,7 +18,7 @@ import haliflow as hf
 import numpy as np
 
 SIZES = [(64, 64), (340, 256), (1920, 1080)]
-CASES = ["add", "farneback", "tvl1", "stereo"]
+CASES = ["add", "farneback", "tvl1", "stereo", "sequence"]
 BATCH = 64
 
 
@@ -102,12 +102,12 @@ def compare(case: str, frames: Any, library: Library, flags: argparse.Namespace)
     return [statistics.median(column) for column in zip(*rounds)]
 
 
-def compare_sequence(name: str, library: Library, rounds: int) -> None:
+def compare_sequence(name: str, library: Library) -> None:
     solver = getattr(hf, name)(library.device)
     frames = library.put(frames_of(340, 256, BATCH + 1))
     each = list(frames)
     together, apart = (
-        microseconds(call, frames, library, rounds) / BATCH
+        microseconds(call, frames, library, 3) / BATCH
         for call in (solver.compute_sequence, lambda _: list(map(solver.compute, each, each[1:])))
     )
     print(
@@ -124,14 +124,14 @@ def main() -> None:
     flags = parser.parse_args()
     library = library_named(flags.library)
     print("case\tsize\tC++ (us)\tPython\twith out")
-    for case in flags.cases:
+    for case in (case for case in flags.cases if case != "sequence"):
         for width, height in SIZES:
             native, *ours = compare(case, frames_of(width, height, 2), library, flags)
             cells = [f"{us:.1f} ({us - native:+.1f}, {us / native - 1:+.1%})" for us in ours]
             print(case, f"{width}x{height}", f"{native:.1f}", *cells, sep="\t", flush=True)
-    if library.device == "cuda":
+    if "sequence" in flags.cases:
         for name in "Farneback", "TvL1":
-            compare_sequence(name, library, flags.rounds)
+            compare_sequence(name, library)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// Several pairs at once: one small pair does not fill a GPU.
+// Several pairs at once: one small pair fills neither a GPU nor many cores.
 #pragma once
 
 #include <array>
@@ -20,7 +20,7 @@ int lanes_for(const ImageFormat& size);
 struct Batch {
   int count = 1;
   ImageFormat size;
-  /// Copies of host images make their thread wait, so each lane then gets a thread.
+  /// Work on host images makes its thread wait, so each lane then gets a thread.
   bool has_host_images = false;
 };
 
@@ -28,46 +28,65 @@ struct Batch {
 struct Turn {
   int item;
   int lane;
+  /// The GPU, or the lane's share of the CPU.
+  const Device& device;
   const Stream& stream;
   /// Whether the lane's last item was the one before this.
   bool follows;
 };
 
-/// Spreads a batch over streams. It serves one thread at a time.
-class LaneStreams {
+/// Spreads a batch over a GPU's streams or the CPU's threads. It serves one thread at a time.
+class Dispatcher {
  public:
-  explicit LaneStreams(Device device) : device_(std::move(device)) {}
+  using Enqueue = std::function<void(const Turn&)>;
+
+  /// `cpu_threads` is what a CPU device was made with.
+  Dispatcher(Device device, int cpu_threads);
 
   /// Calls `enqueue` for each item. What it queues comes after the earlier work of `stream`, and
-  /// before its later work. The CPU has one lane, since each of its kernels uses all the threads.
-  void run(const Batch& batch, const Stream& stream,
-           const std::function<void(const Turn&)>& enqueue);
+  /// before its later work.
+  void run(const Batch& batch, const Stream& stream, const Enqueue& enqueue);
 
  private:
+  void run_on_cpu(const Batch& batch, int lanes, const Enqueue& enqueue);
+  void run_on_gpu(const Batch& batch, int lanes, const Stream& stream, const Enqueue& enqueue);
+
   Device device_;
+  int cpu_threads_;
+  std::vector<Device> cpu_shares_;
   /// Of the lanes after the first, which uses the caller's.
   std::vector<Stream> streams_;
 };
 
-/// LaneStreams with a solver on each lane, which is made when it is first needed.
+/// A Dispatcher with a solver on each lane, which is made when it is first needed.
 template <typename Solver>
 class Lanes {
  public:
-  Lanes(const Device& device, std::function<Solver()> make_solver)
-      : streams_(device), make_solver_(std::move(make_solver)) {}
+  using Make = std::function<Solver(const Device&)>;
+
+  Lanes(const Device& device, int cpu_threads, Make make_solver)
+      : dispatcher_(device, cpu_threads), make_solver_(std::move(make_solver)) {}
 
   template <typename Enqueue>
   void run(const Batch& batch, const Stream& stream, const Enqueue& enqueue) {
-    streams_.run(batch, stream, [&](const Turn& turn) {
-      std::optional<Solver>& solver = solvers_[turn.lane];
-      enqueue(solver ? *solver : solver.emplace(make_solver_()), turn);
+    dispatcher_.run(batch, stream, [&](const Turn& turn) {
+      std::optional<Lane>& lane = lanes_[turn.lane];
+      if (!lane || &lane->device.backend() != &turn.device.backend()) {
+        lane = Lane{turn.device, make_solver_(turn.device)};
+      }
+      enqueue(lane->solver, turn);
     });
   }
 
  private:
-  LaneStreams streams_;
-  std::function<Solver()> make_solver_;
-  std::array<std::optional<Solver>, kMostLanes> solvers_;
+  struct Lane {
+    Device device;
+    Solver solver;
+  };
+
+  Dispatcher dispatcher_;
+  Make make_solver_;
+  std::array<std::optional<Lane>, kMostLanes> lanes_;
 };
 
 }  // namespace haliflow

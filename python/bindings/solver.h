@@ -28,16 +28,13 @@ struct DeviceChoice {
 template <typename Native>
 class Solver : public DeviceChoice {
  public:
-  using Make = std::function<Native(const Device&)>;
+  using Make = typename Lanes<Native>::Make;
 
   Solver(DeviceChoice choice, Make make)
       : DeviceChoice(std::move(choice)), make_(std::move(make)) {}
 
   std::shared_ptr<Lanes<Native>> lend() {
-    return pool_.lend([&] {
-      return std::make_unique<Lanes<Native>>(device,
-                                             [make = make_, on = device] { return make(on); });
-    });
+    return pool_.lend([&] { return std::make_unique<Lanes<Native>>(device, threads, make_); });
   }
 
   /// Calls `enqueue` with a solver and a Turn for each item.

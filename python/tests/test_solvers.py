@@ -51,7 +51,7 @@ def test_flow_starts_from_the_initial_flow(library):
 
 @pytest.mark.parametrize("count", [2, 3, 37])
 def test_batches_and_sequences_equal_their_pairs(library, count):
-    solver = hf.Farneback(library.device)
+    solver = hf.Farneback(library.device, threads=5)
     frames = clip(count, width=40, height=24)
     each = [library.put(frame) for frame in frames]
     pairs = np.stack([library.back(solver.compute(a, b)) for a, b in itertools.pairwise(each)])

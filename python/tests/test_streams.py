@@ -90,39 +90,46 @@ def test_a_call_keeps_its_place_on_a_side_stream_and_does_not_wait(gpu, name):
 
 def test_work_on_the_host_waits_for_the_side_stream(gpu):
     library, streams = gpu
-    flow = hf.Farneback("cuda").compute(*FRAMES[:2])
+    flow, side, ops = hf.Farneback("cuda").compute(*FRAMES[:2]), streams.new(), hf.ArrayOps()
     source = library.put(flow)
-    for call in hf.flow_picture, hf.ArrayOps().norm:
+
+    def late(call):
         streams.synchronize()
-        with streams.using(streams.new()):
-            late = streams.zeros_like(source)
+        with streams.using(side):
+            copy = streams.zeros_like(source)
             streams.stall()
-            late += source
-            found = call(late)
-        if call is hf.flow_picture:
-            assert_same(library.back(found), call(flow))
-        else:
-            assert found == pytest.approx(np.linalg.norm(flow), rel=1e-5)
+            copy += source
+            return call(copy)
+
+    # The first round loads kernels and grows pools, which may wait.
+    for _ in range(2):
+        assert_same(library.back(late(hf.flow_picture)), hf.flow_picture(flow))
+        assert late(ops.norm) == pytest.approx(np.linalg.norm(flow), rel=1e-5)
+
+
+def address_of(array):
+    return array.__cuda_array_interface__["data"][0]
 
 
 def test_an_input_that_is_dropped_is_not_reused_while_it_is_read(gpu):
     library, streams = gpu
-    solver, source, side = hf.Farneback("cuda"), library.put(FRAMES), streams.new()
+    solver, source, side = hf.Farneback("cuda"), library.put(FRAMES[:2]), streams.new()
     expected = library.back(solver.compute_sequence(source))
     # The first round loads kernels and grows pools, which may wait.
     for _ in range(2):
         frames = source + 0
+        address = address_of(frames)
         streams.synchronize()
         with streams.using(side):
             streams.stall()
             result = solver.compute_sequence(frames)
         del frames
         successors = [streams.zeros_like(source) for _ in range(4)]
-        was_queued = streams.is_busy(side)
+        was_queued, was_reused = streams.is_busy(side), address in map(address_of, successors)
         streams.synchronize()
         found = library.back(result)
         del successors, result
-    assert was_queued
+    assert was_queued and not was_reused
     assert_same(found, expected)
 
 
