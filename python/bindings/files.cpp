@@ -15,7 +15,7 @@ namespace {
 using Path = std::filesystem::path;
 
 class NumPyArray : public nb::object {
-  NB_OBJECT_DEFAULT(NumPyArray, object, "numpy.typing.NDArray[typing.Any]", is_anything)
+  NB_OBJECT(NumPyArray, object, "numpy.typing.NDArray[typing.Any]", is_anything)
 };
 
 template <typename Work>

@@ -23,13 +23,13 @@ inline bool is_anything(PyObject* /*object*/) {
 
 /// These take any object, so that a wrong one gets our message. Their names are for the stubs.
 class Array : public nb::object {
-  NB_OBJECT_DEFAULT(Array, object, "Array", is_anything)
+  NB_OBJECT(Array, object, "Array", is_anything)
 };
 class Arrays : public nb::object {
-  NB_OBJECT_DEFAULT(Arrays, object, "Array | list[Array]", is_anything)
+  NB_OBJECT(Arrays, object, "Array | list[Array]", is_anything)
 };
 class Unchecked : public nb::object {
-  NB_OBJECT_DEFAULT(Unchecked, object, "typing.Any", is_anything)
+  NB_OBJECT(Unchecked, object, "typing.Any", is_anything)
 };
 
 /// None if it is not an array.

@@ -8,8 +8,7 @@ namespace {
 using enum SampleType;
 
 class ArrayOrScalar : public nb::object {
-  NB_OBJECT_DEFAULT(ArrayOrScalar, object, "Array | list[Array] | float | tuple[float, ...]",
-                    is_anything)
+  NB_OBJECT(ArrayOrScalar, object, "Array | list[Array] | float | tuple[float, ...]", is_anything)
 };
 
 /// An argument that may be a number, or one for each channel.
