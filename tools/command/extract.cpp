@@ -99,19 +99,19 @@ Shard shard_from(const std::string& text) {
 }
 
 ExtractRequest request_from(CLI::App& app, const ExtractFlags& flags) {
-  const bool is_list = extract::is_list(flags.input);
-  return {.job = {.clips = {},
-                  .root = flags.root,
-                  .settings = chosen_settings(app, flags),
-                  .marks_clips = is_list,
-                  .needs_folders = flags.input_frames},
-          .input = flags.input,
-          .class_folders = flags.class_folders,
-          .shard = shard_from(flags.shard),
-          .resumes = is_list && !flags.force,
-          .verbose = flags.verbose,
-          .device = flags.device.name,
-          .threads = flags.device.threads};
+  ExtractRequest request;
+  request.job.root = flags.root;
+  request.job.settings = chosen_settings(app, flags);
+  request.job.marks_clips = extract::is_list(flags.input);
+  request.job.needs_folders = flags.input_frames;
+  request.input = flags.input;
+  request.class_folders = flags.class_folders;
+  request.shard = shard_from(flags.shard);
+  request.resumes = request.job.marks_clips && !flags.force;
+  request.verbose = flags.verbose;
+  request.device = flags.device.name;
+  request.threads = flags.device.threads;
+  return request;
 }
 
 void extract_here(const ExtractRequest& request) {

@@ -1,7 +1,5 @@
 #include <nanobind/stl/vector.h>
 
-#include <array>
-
 #include "python/bindings/array/ops.h"
 
 namespace haliflow::python {
@@ -85,12 +83,13 @@ void add_mixing(nb::class_<Ops>& bound) {
       [](Ops& self, const Arrays& a, const Arrays& b, const Unchecked& weight_a,
          const Unchecked& weight_b, const Array& out, nb::handle dtype, const Layout& layout) {
         Call call(layout);
-        const std::array from = {call.read(a, "a", Role::any), call.read(b, "b", Role::any),
-                                 call.read(weight_a, "weight_a", Role::any),
-                                 call.read(weight_b, "weight_b", Role::any)};
-        const Output mix = call.write(out, typed(from[0], dtype, from[0].format().type));
+        const Images left = call.read(a, "a", Role::any);
+        const Images right = call.read(b, "b", Role::any);
+        const Images left_weights = call.read(weight_a, "weight_a", Role::any);
+        const Images right_weights = call.read(weight_b, "weight_b", Role::any);
+        const Output mix = call.write(out, typed(left, dtype, left.format().type));
         return self.fill(call, mix, [&](ArrayOps& ops, int i) {
-          ops.blend(from[0][i], from[1][i], from[2][i], from[3][i], mix[i]);
+          ops.blend(left[i], right[i], left_weights[i], right_weights[i], mix[i]);
         });
       },
       "a"_a, "b"_a, "weight_a"_a, "weight_b"_a, nb::kw_only(), "out"_a = nb::none(),
