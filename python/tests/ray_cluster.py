@@ -54,7 +54,7 @@ def watch():
 def failure_of(*arguments):
     try:
         haliflow.ray.extract(arguments)
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, RuntimeError, ray.exceptions.RayError) as error:
         return f"{type(error).__name__}: {error}"
 
 
@@ -75,6 +75,8 @@ try:
         "resumed": failure_of("good.txt", "-o=spread", *flags),
         "without_gpu": failure_of("list.txt", "-o=other", "--device=cuda"),
     }
+    cluster.add_node(num_cpus=1, num_gpus=1)
+    facts["with_gpu"] = failure_of("clips/class0/clip0", "-o=other", *flags)
     Path("facts.json").write_text(json.dumps(facts))
 finally:
     ray.shutdown()

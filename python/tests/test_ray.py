@@ -11,7 +11,7 @@ from pathlib import Path
 
 import haliflow as hf
 import pytest
-from support import clip, run_command
+from support import HAS_GPU, clip, run_command
 
 ISOLATED = ["unshare", "--map-root-user", "--net", "--uts", "--pid", "--mount-proc", "--kill-child"]
 FLAGS = ["-s=1", "--cf", "--stats", "-b=20"]
@@ -61,6 +61,8 @@ def test_two_nodes_and_a_killed_worker_leave_the_bytes_of_one_process(tmp_path):
     assert "8 done, 0 skipped, 1 failed; 120 pairs" in spread.stdout
     assert facts["resumed"] is None and "0 done, 8 skipped, 0 failed" in spread.stdout
     assert "has no GPU" in facts["without_gpu"]
+    # A node that claims a GPU gets the worker, which does not settle for the CPU.
+    assert facts["with_gpu"] is None if HAS_GPU else "driver" in facts["with_gpu"]
     assert contents(tmp_path / "spread") == contents(tmp_path / "alone")
 
 

@@ -74,7 +74,7 @@ def extract(arguments: Sequence[str | os.PathLike[str]]) -> None:
             _Worker,
             fn_constructor_args=(encoded, root, device, max(1, cores)),
             compute=ray.data.ActorPoolStrategy(size=min(workers, len(tasks))),
-            batch_size=None,
+            batch_size=1,  # A row is a task.
             batch_format="pyarrow",
             num_cpus=cores,
             num_gpus=1 if device == "cuda" else 0,
