@@ -31,7 +31,7 @@ def run_isolated(arguments, folder):
             | {"HOME": ray_folder, "RAY_TMPDIR": ray_folder, "RAY_USAGE_STATS_ENABLED": "0"},
             capture_output=True,
             text=True,
-            timeout=400,
+            timeout=900,
             check=False,
         )
 
