@@ -30,6 +30,20 @@ class ChooseInstructions : public ir::IRMutator {
                                     : IRMutator::visit(conversion);
   }
 
+  // Halide writes every ordering of integers as one of these two.
+  Expr visit(const ir::LT* less) override { return compared(less); }
+  Expr visit(const ir::LE* at_most) override { return compared(at_most); }
+
+  template <typename Ordering>
+  Expr compared(const Ordering* ordering) {
+    const Expr& a = ordering->a;
+    const Expr& b = ordering->b;
+    if (!is_narrow_distance(a.as<ir::Call>()) && !is_narrow_distance(b.as<ir::Call>())) {
+      return IRMutator::visit(ordering);
+    }
+    return Ordering::make(mutate(Halide::cast<int>(a)), mutate(Halide::cast<int>(b)));
+  }
+
   bool is_narrow_distance(const ir::Call* call) const {
     return on_gpu_ && call != nullptr && call->is_intrinsic(ir::Call::absd) &&
            call->type.bits() < 32;

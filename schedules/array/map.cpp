@@ -65,6 +65,10 @@ void schedule_gpu(Mapping& stages, Schedule& schedule) {
       .rename(y, block_y)
       .gpu_blocks(block_x, block_y)
       .never_partition_all();
+  // Only for narrow neighbours does the arithmetic cost more than the memory.
+  if (stages.shortcut.defined() && stages.rows > 1 && stages.run > 4) {
+    stages.output.specialize(stages.shortcut);
+  }
 }
 
 void schedule_cpu(Mapping& stages, Schedule& schedule) {

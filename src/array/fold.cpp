@@ -25,6 +25,7 @@ int even_part(int count, int most) {
   return count <= most ? count : divide_up(count, divide_up(count, most));
 }
 
+/// `bytes` are read for each element.
 Blocks blocks_of_image(int width, int height, const KernelTraits& traits, int bytes) {
   const int stretch = traits.steps * kFoldLanes;
   if (traits.rows == 1) {
@@ -54,8 +55,8 @@ int fields_of(const FoldCall& call) {
 const double* fold(Launcher& launcher, const FoldCall& call, const Array& values) {
   const bool is_whole = values.axes[0].extent > 0;
   const ImageView first = launcher.in_rows(call.first);
-  const ImageView second =
-      is_same_memory(call.first, call.second) ? first : launcher.in_rows(call.second);
+  const bool reads_two = !is_same_memory(call.first, call.second);
+  const ImageView second = reads_two ? launcher.in_rows(call.second) : first;
   const bool joined = is_whole && has_no_gaps(first) && has_no_gaps(second);
   const Array rows = as_rows(first, joined);
   const int width = rows.axes[0].extent;
@@ -64,7 +65,8 @@ const double* fold(Launcher& launcher, const FoldCall& call, const Array& values
                         is_aligned(second, joined);
 
   const KernelTraits& traits = launcher.queue().variant(call.kernel).traits;
-  const Blocks blocks = is_whole ? blocks_of_image(width, height, traits, byte_count(first.type()))
+  const int bytes_read = byte_count(first.type()) * (reads_two ? 2 : 1);
+  const Blocks blocks = is_whole ? blocks_of_image(width, height, traits, bytes_read)
                                  : block_for_each_row(width, traits);
   const int across = divide_up(width, blocks.width);
   const int count = across * divide_up(height, blocks.height);
