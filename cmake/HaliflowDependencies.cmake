@@ -27,3 +27,7 @@ if(NOT Halide_FOUND OR NOT (HALIFLOW_CUDA_INCLUDE_DIR OR PROJECT_NAME STREQUAL "
   endif()
   haliflow_find_dependencies(${wheels} REQUIRED)
 endif()
+
+# For the tests and the tuner.
+find_program(HALIFLOW_PTXAS ptxas HINTS ${HALIFLOW_CUDA_INCLUDE_DIR}/../../cuda_nvcc/bin
+                                        ${HALIFLOW_CUDA_INCLUDE_DIR}/../bin)

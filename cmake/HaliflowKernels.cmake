@@ -1,6 +1,8 @@
 # Compiles generators ahead of time, and joins the results into one object. An application's own
 # kernels go through these functions too, from its directories.
 
+include(${PROJECT_SOURCE_DIR}/schedules/tuning.cmake)
+
 # runtime/halide_hooks.cpp stands in for all of Halide's CUDA runtime, so only the CPU's is built.
 add_halide_runtime(cpu_halide_runtime NO_DEFAULT_TARGETS TARGETS x86-64-linux)
 add_library(cuda_halide_runtime INTERFACE)
@@ -19,11 +21,10 @@ foreach(generator map fold)
   target_precompile_headers(haliflow_fused_${generator} REUSE_FROM haliflow_schedules)
 endforeach()
 
-# Makes the library NAME_DEVICE, with the values of schedules/tuning.cmake for TUNED_AS.
+# Makes the library NAME_DEVICE, with the tuned and the fixed values of TUNED_AS.
 function(haliflow_compile_kernel name generator device tuned_as)
   cmake_parse_arguments(PARSE_ARGV 4 arg "" "" "FEATURES;PARAMETERS")
-  get_property(tuning GLOBAL PROPERTY haliflow_tuning_${device}_${tuned_as})
-  list(JOIN tuning "," tuning_text)
+  haliflow_schedule_values(${device} ${tuned_as} tuning fixed)
   set(targets x86-64-linux-avx512_skylake x86-64-linux-avx2 x86-64-linux)
   # With several targets Halide declares a statement file that it never writes, and so always reruns.
   set(extra_outputs)
@@ -35,7 +36,7 @@ function(haliflow_compile_kernel name generator device tuned_as)
     ${name}_${device} FROM ${generator} GENERATOR kernel
     FUNCTION_NAME haliflow_${name}_${device}
     TARGETS ${targets} FEATURES user_context no_bounds_query ${arg_FEATURES}
-    PARAMS tuning=${tuning_text}, ${arg_PARAMETERS}
+    PARAMS tuning=${tuning}, fixed=${fixed}, ${arg_PARAMETERS}
     USE_RUNTIME ${device}_halide_runtime ${extra_outputs})
 endfunction()
 
@@ -62,13 +63,6 @@ function(haliflow_join_kernels name)
     VERBATIM)
   haliflow_archive_kernels(${name} ${name}.o)
 endfunction()
-
-include(${PROJECT_SOURCE_DIR}/schedules/tuning.cmake)
-get_directory_property(variables VARIABLES)
-list(FILTER variables INCLUDE REGEX "^tuning_")
-foreach(variable IN LISTS variables)
-  set_property(GLOBAL PROPERTY haliflow_${variable} ${${variable}})
-endforeach()
 
 # add_kernel(NAME SOURCE [GENERATOR_PARAMETER=VALUE...] [SAME_CPU_AS OTHER] [TUNED_AS ROW]
 #            [LINK LIBRARY] [FEATURES HALIDE_FEATURE...])
@@ -102,9 +96,14 @@ function(add_kernel name source)
       set_property(GLOBAL APPEND PROPERTY haliflow_kernel_libraries ${name}_${device})
     endif()
 
+    if(row STREQUAL name)
+      haliflow_offer_to_tuner(${device} ${name} ${generator} ${arg_UNPARSED_ARGUMENTS})
+    endif()
+
     # The values that the launch layer and the solvers need too: see runtime::KernelTraits.
-    set(traits ${tuning_${device}_${row}})
-    set_property(GLOBAL PROPERTY haliflow_tuning_${device}_${name} ${traits})
+    haliflow_schedule_values(${device} ${row} tuning fixed)
+    string(REPLACE "," ";" traits "${tuning},${fixed}")
+    set_property(GLOBAL PROPERTY haliflow_traits_${device}_${name} ${traits})
     list(FILTER traits INCLUDE REGEX "^(fused_steps|interleaved|max_registers|rows|starts_early|steps):")
     list(SORT traits)
     list(TRANSFORM traits REPLACE "(.+):(.+)" ".\\1 = \\2")
@@ -117,6 +116,7 @@ endfunction()
 # Makes the library haliflow_kernels, from this build's kernels or those of HALIFLOW_KERNELS_FROM.
 # Its property `kernel_folder` says where their headers and PTX are.
 function(link_kernels)
+  haliflow_check_tables()
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernel_digest.cmake)
   if(HALIFLOW_KERNELS_FROM)
     get_filename_component(folder ${HALIFLOW_KERNELS_FROM}/generators ABSOLUTE BASE_DIR ${CMAKE_SOURCE_DIR})

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.28)
 
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 file(GLOB_RECURSE unread RELATIVE ${root} ${root}/generators/* ${root}/schedules/*)
-list(FILTER unread INCLUDE REGEX "^[^.]+\\.(cmake|cpp|h|txt)$")
+list(FILTER unread INCLUDE REGEX "^[^.]+\\.(cmake|cpp|h|json|txt)$")
 list(APPEND unread cmake/HaliflowArrays.cmake cmake/HaliflowKernels.cmake runtime/halide_hooks.cpp)
 
 # With them goes each header that they include.

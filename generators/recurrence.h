@@ -36,6 +36,8 @@ struct Recurrence {
   Expr height;
   /// At most the schedule's `fused_steps`. It may be read from device memory.
   Expr steps;
+  /// The values of `fused_steps` that the solver can work with.
+  std::vector<int> steps_at_once;
   /// Whether to add the changes of the last step to `residual`. Integers make the sum the same in
   /// any order. It is meaningful only after a full `fused_steps`. A recurrence that leaves this
   /// undefined has neither changes nor a residual.

@@ -3,7 +3,7 @@
 
 namespace haliflow::runtime {
 
-/// The values from schedules/tuning.cmake that matter outside the schedule.
+/// The tuned and fixed values that matter outside the schedule.
 struct KernelTraits {
   /// The most steps of a recurrence that one launch takes.
   int fused_steps = 1;
@@ -23,10 +23,11 @@ template <typename Function>
 struct Variant {
   Function* run;
   KernelTraits traits;
+  const char* name;
 };
 
 template <typename Function>
-Variant(Function*, KernelTraits) -> Variant<Function>;
+Variant(Function*, KernelTraits, const char*) -> Variant<Function>;
 
 template <typename Function>
 struct Kernel {

@@ -15,6 +15,7 @@
 #include "runtime/kernel.h"
 #include "runtime/kernel_host.h"
 #include "runtime/planes.h"
+#include "runtime/stand_in.h"
 
 namespace haliflow::runtime {
 
@@ -66,14 +67,16 @@ class Queue : private KernelHost {
   /// Takes the generator's inputs, then its outputs; buffers as Array or Planes.
   template <typename Function, typename... Arguments>
   void launch(const Kernel<Function>& kernel, const Arguments&... arguments) {
-    const Variant<Function>& chosen = variant(kernel);
-    traits_ = &chosen.traits;
+    const Variant<Function> chosen = variant(kernel);
+    traits_ = chosen.traits;
     finish_launch(chosen.run(static_cast<KernelHost*>(this), pass(arguments)...));
   }
 
   template <typename Function>
-  const Variant<Function>& variant(const Kernel<Function>& kernel) const {
-    return on_host_ ? kernel.cpu : kernel.cuda;
+  Variant<Function> variant(const Kernel<Function>& kernel) const {
+    const Variant<Function>& built_in = on_host_ ? kernel.cpu : kernel.cuda;
+    StandIn* stand_in = StandIn::of_this_thread();
+    return stand_in != nullptr ? stand_in->choose(built_in) : built_in;
   }
 
   /// `bytes` is a multiple of 4.
@@ -96,7 +99,7 @@ class Queue : private KernelHost {
   void use(const Stream& stream) { stream_ = &stream; }
   const Stream& stream() const { return *stream_; }
   /// Those of the kernel that is being launched.
-  const KernelTraits& traits() const { return *traits_; }
+  const KernelTraits& traits() const { return traits_; }
   KernelHost* as_host() { return this; }
   /// Keeps the exception in flight, for `launch` to throw once generated code has returned.
   void defer_exception() noexcept { failure_ = std::current_exception(); }
@@ -141,7 +144,7 @@ class Queue : private KernelHost {
   bool on_host_;
   std::shared_ptr<void> loop_state_;
   const Stream* stream_ = nullptr;
-  const KernelTraits* traits_ = nullptr;
+  KernelTraits traits_;
   std::exception_ptr failure_;
 };
 

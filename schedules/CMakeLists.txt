@@ -1,6 +1,7 @@
 add_library(
   haliflow_schedules STATIC
   cpu_prefetch.cpp
+  estimates.cpp
   farneback/iterate.cpp
   gpu_loads.cpp
   gpu_math.cpp

@@ -9,9 +9,6 @@ using Halide::TailStrategy;
 const Var block_x("block_x");
 const Var block_y("block_y");
 
-// Smaller tasks take less time than waking a thread.
-constexpr int kPixelsPerTask = 8192;
-
 void unroll_channels(PerPixel& stages) {
   if (stages.in_groups) {
     split_into_groups(stages.output, stages.channels);
@@ -28,24 +25,28 @@ void split_into_groups(Func output, int channels) {
   output.split(c, group, c, channels, TailStrategy::RoundUp).unroll(c);
 }
 
-void spread_over_gpu(Func output, int run) {
+void spread_over_gpu(Func output, Schedule& schedule, int run) {
+  const int across = schedule.tuned("threads_across", {32, 16, 64});
+  const int down = schedule.tuned("threads_down", {8, 2, 4, 16});
   output.reorder(c, x, y);
   if (run > 1) {
     const Var lane("lane");
     output.split(x, x, lane, run, TailStrategy::RoundUp).reorder(lane, c).vectorize(lane);
   }
-  output.gpu_tile(x, y, block_x, block_y, x, y, 32, 8, TailStrategy::GuardWithIf)
+  output.gpu_tile(x, y, block_x, block_y, x, y, across, down, TailStrategy::GuardWithIf)
       .never_partition_all();
 }
 
-void spread_over_cpu(Func output) {
+void spread_over_cpu(Func output, Schedule& schedule) {
+  // Smaller tasks take less time than waking a thread.
+  const int pixels = schedule.tuned("task_pixels", {8192, 4096, 16384, 65536});
   const Var task("task");
-  const Expr rows = max(1, kPixelsPerTask / max(1, output.output_buffer().width()));
+  const Expr rows = max(1, pixels / max(1, output.output_buffer().width()));
   output.split(y, task, y, rows, TailStrategy::GuardWithIf).parallel(task);
 }
 
-void schedule_gpu(PerPixel& stages, Schedule& /*schedule*/) {
-  spread_over_gpu(stages.output, stages.run);
+void schedule_gpu(PerPixel& stages, Schedule& schedule) {
+  spread_over_gpu(stages.output, schedule, stages.run);
   unroll_channels(stages);
   if (stages.in_groups) {
     stages.output.reorder(x, y, block_x, block_y, group).gpu_blocks(group);
@@ -59,7 +60,7 @@ void schedule_cpu(PerPixel& stages, Schedule& schedule) {
   const Var lane("lane");
   const auto tail = stages.padded ? TailStrategy::RoundUp : TailStrategy::GuardWithIf;
   stages.output.split(x, x, lane, schedule.lanes(), tail).reorder(lane, c, x, y).vectorize(lane);
-  spread_over_cpu(stages.output);
+  spread_over_cpu(stages.output, schedule);
   unroll_channels(stages);
   for (Func& shared : stages.shared) {
     shared.compute_at(stages.output, stages.in_groups ? group : x)

@@ -31,8 +31,8 @@ void split_into_groups(Func output, int channels);
 inline const Var group("group");
 
 /// Gives each GPU thread `run` pixels of a row, in a loop named `x`.
-void spread_over_gpu(Func output, int run = 1);
+void spread_over_gpu(Func output, Schedule& schedule, int run = 1);
 /// Splits the rows among the CPU's threads. Within a task, the loop over rows is named `y`.
-void spread_over_cpu(Func output);
+void spread_over_cpu(Func output, Schedule& schedule);
 
 }  // namespace haliflow

@@ -15,10 +15,21 @@ using Pass = std::function<Halide::Internal::Stmt(const Halide::Internal::Stmt&)
 
 class Schedule {
  public:
-  /// `tuning` is the kernel's row of schedules/tuning.cmake, as "name:value,name:value".
-  Schedule(const std::string& tuning, const Halide::Target& target);
+  /// The kernel's rows of schedules/tables and of schedules/fixed.cmake, as
+  /// "name:value,name:value".
+  Schedule(const std::string& tuning, const std::string& fixed, const Halide::Target& target);
 
-  int tuned(const std::string& name) const;
+  /// Declares the values that the tuner may try, and gives the table's. Without one it gives the
+  /// first, which is a plain and safe one.
+  int tuned(const std::string& name, const std::vector<int>& choices);
+  /// Likewise, for a value that the table must have because the solver reads it there.
+  int tuned_with_solver(const std::string& name, const std::vector<int>& choices);
+  int fixed(const std::string& name) const;
+  /// Fails if the table has a value that nothing has declared.
+  void check_tuning() const;
+  /// A line for each declared name, with its choices.
+  std::string space() const;
+
   /// The floats in one vector of the CPU.
   int lanes() const { return lanes_; }
 
@@ -27,8 +38,15 @@ class Schedule {
 
  private:
   std::map<std::string, int> tuning_;
+  std::map<std::string, int> fixed_;
+  std::map<std::string, std::vector<int>> space_;
   int lanes_;
   std::vector<Pass> passes_;
 };
+
+/// The most registers of a GPU thread, which the driver is told. 0 leaves it to the driver.
+inline int register_cap(Schedule& schedule) {
+  return schedule.tuned("max_registers", {0, 32, 40, 48, 56, 64, 72, 80, 96, 128, 168, 255});
+}
 
 }  // namespace haliflow

@@ -69,7 +69,7 @@ inline void schedule_cpu(Separable& stages, Schedule& schedule) {
   stages.output.split(x, x, lane, schedule.lanes(), Halide::TailStrategy::RoundUp)
       .reorder(lane, c, x, group, y)
       .vectorize(lane);
-  spread_over_cpu(stages.output);
+  spread_over_cpu(stages.output, schedule);
   for (Func row : {stages.down, stages.widened}) {
     row.compute_at(stages.output, group)
         .bound_extent(c, 1)

@@ -1,59 +1,86 @@
-# The tuned values of each kernel, for each kind of device. The schedules say what they mean;
-# max_registers caps a GPU thread's registers, and times a block's threads must not exceed 65,536.
+# Reads the schedules' values: the tuned ones of tables/, and those of fixed.cmake.
 
-# H100
-set(tuning_cuda_blur_and_sample_across run:2)
-set(tuning_cuda_blur_and_sample_down run:4)
-set(tuning_cuda_brox_relax
-    fused_steps:5 patch_width:4 patch_height:2 max_threads:512 max_registers:128)
-set(tuning_cuda_farneback_iterate_13
-    tile_width:48 tile_height:32 threads:384 column_run:8 max_registers:56)
-set(tuning_cuda_farneback_iterate_13_small
-    tile_width:16 tile_height:16 threads:800 column_run:2 max_registers:80)
-set(tuning_cuda_farneback_iterate_15
-    tile_width:40 tile_height:32 threads:384 column_run:8 max_registers:56)
-set(tuning_cuda_farneback_iterate_15_small
-    tile_width:16 tile_height:16 threads:928 column_run:2 max_registers:64)
-foreach(scale 2 3 4 5 6)
-  set(tuning_cuda_superres_back_project_${scale} tile_height:8)
-endforeach()
-set(tuning_cuda_superres_back_project_7 tile_height:6)
-set(tuning_cuda_superres_back_project_8 tile_height:3)
-set(tuning_cuda_tvl1_iterate
-    fused_steps:8 patch_width:4 patch_height:2 max_threads:512 max_registers:128)
-set(tuning_cuda_tvl1_iterate_illumination
-    fused_steps:8 patch_width:4 patch_height:2 max_threads:384 max_registers:168)
+# string(JSON) of the caller's `table`, with a message that names its `path`.
+function(haliflow_ask_table variable question)
+  string(JSON answer ERROR_VARIABLE fault ${question} "${table}" ${ARGN})
+  if(fault)
+    message(FATAL_ERROR "${path} is damaged: ${fault}")
+  endif()
+  set(${variable} "${answer}" PARENT_SCOPE)
+endfunction()
 
-# x86-64
-set(tuning_cpu_brox_relax fused_steps:5 tile_width:320 tile_height:48)
-set(tuning_cpu_farneback_iterate_13 tile_width:512 tile_height:64)
-set(tuning_cpu_farneback_iterate_15 tile_width:512 tile_height:64)
-set(tuning_cpu_tvl1_iterate fused_steps:4 tile_width:640 tile_height:32)
-set(tuning_cpu_tvl1_iterate_illumination fused_steps:4 tile_width:640 tile_height:32)
+# The names in the object at this place.
+function(haliflow_list_members variable)
+  haliflow_ask_table(kind TYPE ${ARGN})
+  if(NOT kind STREQUAL "OBJECT")
+    message(FATAL_ERROR "${path} is damaged: ${ARGN} is not an object")
+  endif()
+  set(members)
+  haliflow_ask_table(count LENGTH ${ARGN})
+  while(count GREATER 0)
+    math(EXPR count "${count} - 1")
+    haliflow_ask_table(member MEMBER ${ARGN} ${count})
+    list(PREPEND members "${member}")
+  endwhile()
+  set(${variable} "${members}" PARENT_SCOPE)
+endfunction()
 
-# These kernels pass polynomial expansions to each other, so they must agree on the layout.
-foreach(kernel expand_5 expand_7 form_equations iterate_13 iterate_13_small iterate_15
-        iterate_15_small)
-  list(APPEND tuning_cuda_farneback_${kernel} interleaved:0)
-  list(APPEND tuning_cpu_farneback_${kernel} interleaved:1)
-endforeach()
-
-# Likewise for the levels of belief propagation.
-foreach(kernel bequeath decide inherit start sweep)
-  foreach(type int16 float32)
-    list(APPEND tuning_cuda_stereo_${kernel}_${type} interleaved:1)
-    list(APPEND tuning_cpu_stereo_${kernel}_${type} interleaved:0)
+function(haliflow_read_table device path)
+  file(READ ${path} table)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  haliflow_ask_table(version GET version)
+  if(NOT version STREQUAL "1")
+    message(FATAL_ERROR "${path} has version ${version}, but this haliflow reads version 1")
+  endif()
+  haliflow_list_members(kernels kernels)
+  set_property(GLOBAL PROPERTY haliflow_table_rows_${device} ${kernels})
+  foreach(kernel IN LISTS kernels)
+    haliflow_list_members(names kernels ${kernel})
+    foreach(name IN LISTS names)
+      haliflow_ask_table(value GET kernels ${kernel} ${name})
+      if(NOT "${name}:${value}" MATCHES "^[a-z_]+:[0-9]+$")
+        message(FATAL_ERROR "${path} is damaged: ${kernel}'s ${name} is ${value}, not a whole number")
+      endif()
+      set_property(GLOBAL APPEND PROPERTY haliflow_tuning_${device}_${kernel} ${name}:${value})
+    endforeach()
   endforeach()
+endfunction()
+
+haliflow_read_table(cpu ${CMAKE_CURRENT_LIST_DIR}/tables/cpu.json)
+haliflow_read_table(cuda ${CMAKE_CURRENT_LIST_DIR}/tables/cuda.json)
+
+include(${CMAKE_CURRENT_LIST_DIR}/fixed.cmake)
+get_directory_property(variables VARIABLES)
+list(FILTER variables INCLUDE REGEX "^fixed_c(pu|uda)_")
+foreach(variable IN LISTS variables)
+  set_property(GLOBAL PROPERTY haliflow_${variable} ${${variable}})
 endforeach()
 
-# The array operations, by generator. starts_early is explained in runtime/cuda/ptx_edits.h.
-set(tuning_cuda_array_fold rows:8 steps:16 finishing_lanes:48 max_registers:56 starts_early:1)
-set(tuning_cuda_array_fold_columns rows:32 starts_early:1)
-set(tuning_cuda_array_map takes_runs:1 starts_early:1)
-set(tuning_cuda_array_move starts_early:1)
-set(tuning_cuda_array_resize starts_early:1)
-set(tuning_cuda_array_smooth starts_early:1)
-set(tuning_cuda_array_split starts_early:1)
-set(tuning_cpu_array_fold rows:1 steps:1 finishing_lanes:1)
-set(tuning_cpu_array_fold_columns rows:1)
-set(tuning_cpu_array_map takes_runs:0)
+# Gives each as "name:value,name:value".
+function(haliflow_schedule_values device row tuning_variable fixed_variable)
+  foreach(kind tuning fixed)
+    get_property(values GLOBAL PROPERTY haliflow_${kind}_${device}_${row})
+    list(JOIN values "," text)
+    set(${${kind}_variable} "${text}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# Lists a kernel for tools/tune, with its generator's parameters. Only such a kernel may have a row.
+function(haliflow_offer_to_tuner device name generator)
+  haliflow_schedule_values(${device} ${name} tuning fixed)
+  list(JOIN ARGN " " parameters)
+  set_property(GLOBAL APPEND PROPERTY haliflow_tunable_${device} ${name})
+  set_property(GLOBAL APPEND PROPERTY haliflow_recipes
+               "\"${device}/${name}\": {\"target\": \"${generator}\", \"program\": \"$<TARGET_FILE:${generator}>\", \"parameters\": \"${parameters}\", \"fixed\": \"${fixed}\"}")
+endfunction()
+
+function(haliflow_check_tables)
+  foreach(device cpu cuda)
+    get_property(rows GLOBAL PROPERTY haliflow_table_rows_${device})
+    get_property(kernels GLOBAL PROPERTY haliflow_tunable_${device})
+    list(REMOVE_ITEM rows ${kernels})
+    if(rows)
+      message(FATAL_ERROR "schedules/tables/${device}.json is damaged: there is no kernel ${rows}")
+    endif()
+  endforeach()
+endfunction()

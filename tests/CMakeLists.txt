@@ -72,6 +72,7 @@ endforeach()
 add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk,csbp_default/tsukuba,btvl1_fast/calendar,sum_u8/vga)
 
 add_subdirectory(build_checks)
+add_subdirectory(tuner)
 add_subdirectory(install)
 if(HALIFLOW_WITH_OPENCV AND OPENCV_core)
   add_subdirectory(opencv)

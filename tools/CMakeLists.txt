@@ -22,5 +22,7 @@ add_custom_command(TARGET haliflow_command POST_BUILD COMMAND ${CMAKE_COMMAND} -
 add_library(haliflow_scenes STATIC scenes/bicubic.cpp scenes/scene.cpp)
 target_link_libraries(haliflow_scenes PUBLIC haliflow haliflow_settings)
 
+add_subdirectory(trial)
+
 add_executable(haliflow-scene scenes/main.cpp)
 target_link_libraries(haliflow-scene PRIVATE haliflow_scenes)

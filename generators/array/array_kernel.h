@@ -20,9 +20,7 @@ class ArrayKernel : public Kernel<Derived> {
   Type from() const { return kTypes.at(from_name); }
   Type to() const { return kTypes.at(to_name); }
   /// How the work is dealt out depends on the device, though its result does not.
-  int tuned(const std::string& name) const {
-    return Schedule(this->tuning, this->get_target()).tuned(name);
-  }
+  int fixed(const std::string& name) const { return this->make_schedule().fixed(name); }
 };
 
 }  // namespace haliflow::array

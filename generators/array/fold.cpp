@@ -35,7 +35,7 @@ class FoldKernel : public ArrayKernel<FoldKernel> {
   }
 
   void generate() {
-    Folding stages{.partials = *partials_, .values = *values_, .rows = tuned("rows")};
+    Folding stages{.partials = *partials_, .values = *values_, .rows = fixed("rows")};
     const Elements in = deal_out(stages);
     stages.of_block.lanes(t, u, block) =
         finds_extremes() ? lane_extremes(in, stages.work) : lane_total(fold_.kind, in, stages.work);
@@ -60,7 +60,7 @@ class FoldKernel : public ArrayKernel<FoldKernel> {
   Elements deal_out(Folding& stages) const {
     const Expr width = first_->width();
     const Expr height = first_->height();
-    const int steps = tuned("steps");
+    const int steps = fixed("steps");
     // These need more registers for a turn.
     const bool takes_half = finds_extremes() || fold_.second != Fold::Second::unused;
     const int at_once =
@@ -140,7 +140,7 @@ class FoldKernel : public ArrayKernel<FoldKernel> {
   /// The values are the total of each channel, or else the least and the greatest of a single one,
   /// and the x and y of each. Without any, those are 0 and -1. Here `block` is the channel.
   void finish(Folding& stages) const {
-    const int count = tuned("finishing_lanes");
+    const int count = fixed("finishing_lanes");
     const Expr blocks = partials_->dim(2).extent();
     RDom turn(0, (blocks - 1) / (count * stages.rows) + 1, "turn");
     const Expr source = (turn * stages.rows + u) * count + t;

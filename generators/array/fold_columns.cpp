@@ -22,7 +22,7 @@ class FoldColumns : public ArrayKernel<FoldColumns> {
       result(where) = sums ? exactly(result(where) + value)
                            : select(exactly(value < result(where)), value, result(where));
     };
-    ColumnFolding stages{.line = *line_, .rows = tuned("rows")};
+    ColumnFolding stages{.line = *line_, .rows = fixed("rows")};
     RDom turn(0, (image_->height() + stages.rows - 1) / stages.rows, "turn");
     turn.where(turn * stages.rows + u < image_->height());
     const Expr sample =

@@ -25,7 +25,7 @@ class MapKernel : public ArrayKernel<MapKernel> {
   }
 
   void generate() {
-    const Expr plain = tuned("takes_runs") != 0 ? Expr(is_plain) : Halide::Internal::const_false();
+    const Expr plain = fixed("takes_runs") != 0 ? Expr(is_plain) : Halide::Internal::const_false();
     Operands operands;
     operands.result = to();
     operands.channels = channels;

@@ -41,6 +41,7 @@ class BroxRelax : public Kernel<BroxRelax> {
                               .width = width,
                               .height = height,
                               .steps = sweeps,
+                              .steps_at_once = {2, 3, 4, 5, 10},
                               .result = relaxed});
     are_planes({relaxed, system, flow});
   }

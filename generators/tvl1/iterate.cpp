@@ -73,6 +73,7 @@ class TvL1Iterate : public Kernel<TvL1Iterate> {
         .width = width,
         .height = height,
         .steps = select(last_residual() > stop_residual, steps, 0),
+        .steps_at_once = {4, 8},
         .measure = residual_scale > 0,
         .result = next,
         .residual = residual,

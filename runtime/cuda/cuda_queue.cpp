@@ -120,6 +120,9 @@ void CudaQueue::release_memory_users() noexcept {
 
 int CudaQueue::launch_on_gpu(const GpuLaunch& launch) noexcept {
   try {
+    if (StandIn::of_this_thread() != nullptr && launch.shared_bytes > StandIn::kMostSharedBytes) {
+      throw Error("it needs more shared memory than a T4 has");
+    }
     issue(launch, traits());
     return 0;
   } catch (...) {

@@ -9,9 +9,9 @@
 namespace haliflow {
 
 /// A GPU gathers fastest from planes. A CPU has no fast gather, but loads all of a pixel's
-/// coefficients at once if they lie together. Tuning: interleaved.
+/// coefficients at once if they lie together.
 inline void lay_out_expansion(Halide::OutputImageParam expansion, const Schedule& schedule) {
-  if (schedule.tuned("interleaved") == 0) {
+  if (schedule.fixed("interleaved") == 0) {
     return;
   }
   const Expr pitch = expansion.dim(0).extent() / runtime::kRowAlignment * runtime::kRowAlignment;

@@ -16,9 +16,9 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
   const Var thread("thread");
   const Var pass("pass");
   constexpr int kRowRun = 4;
-  const int tile_width = schedule.tuned("tile_width");
-  const int tile_height = schedule.tuned("tile_height");
-  const int column_run = schedule.tuned("column_run");
+  const int tile_width = schedule.tuned("tile_width", {16, 32, 40, 48, 64});
+  const int tile_height = schedule.tuned("tile_height", {16, 24, 32, 48});
+  const int column_run = schedule.tuned("column_run", {2, 4, 8});
   const int wide = tile_width + 2 * stages.reach;
   lay_out_expansions(stages.source, schedule);
 
@@ -64,7 +64,8 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
       .bound_extent(x, wide)
       .bound_extent(y, tile_height + 2 * stages.reach)
       .fuse(x, y, thread)
-      .split(thread, pass, thread, schedule.tuned("threads"), TailStrategy::GuardWithIf)
+      .split(thread, pass, thread, schedule.tuned("threads", {256, 384, 512, 800, 928}),
+             TailStrategy::GuardWithIf)
       .reorder(pass, thread)
       .gpu_threads(thread)
       .never_partition_all();
@@ -83,8 +84,9 @@ void schedule_cpu(WindowedSolve& stages, Schedule& schedule) {
   const int lanes = schedule.lanes();
   // Rows that are filtered together share their loads.
   constexpr int kRun = 4;
+  const int tile_width = schedule.tuned("tile_width", {128, 256, 512, 1024});
   // The halo, and room for each stage to round up.
-  const int widest = schedule.tuned("tile_width") + 64;
+  const int widest = tile_width + 64;
   const auto in_vectors = [&](Func& func) -> Func& {
     return func.store_in(MemoryType::Stack)
         .bound_storage(x, widest)
@@ -95,8 +97,8 @@ void schedule_cpu(WindowedSolve& stages, Schedule& schedule) {
   Func output = stages.output;
   output.bound(c, 0, 2)
       .split(x, x, lane, lanes, TailStrategy::RoundUp)
-      .tile(x, y, tile, tile_y, x, y, schedule.tuned("tile_width") / lanes,
-            schedule.tuned("tile_height"), TailStrategy::GuardWithIf)
+      .tile(x, y, tile, tile_y, x, y, tile_width / lanes,
+            schedule.tuned("tile_height", {32, 64, 128}), TailStrategy::GuardWithIf)
       .split(y, y, row, kRun)
       .reorder(lane, c, x, row, y, tile, tile_y)
       .fuse(tile, tile_y, tile)

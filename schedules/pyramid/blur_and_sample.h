@@ -13,10 +13,12 @@ struct AxisFilter {
   Func output;
 };
 
-/// Tuning: run, the pixels for each thread.
+/// `run` is the pixels for each thread.
 inline void schedule_gpu(AxisFilter& stages, Schedule& schedule) {
-  PerPixel pixels{
-      .output = stages.output, .channels = 1, .in_groups = true, .run = schedule.tuned("run")};
+  PerPixel pixels{.output = stages.output,
+                  .channels = 1,
+                  .in_groups = true,
+                  .run = schedule.tuned("run", {1, 2, 4})};
   schedule_gpu(pixels, schedule);
   stages.sums.compute_at(stages.output, x)
       .store_in(Halide::MemoryType::Register)

@@ -14,10 +14,10 @@ struct Reduction {
 };
 
 /// Sixteen loads in flight hide the latency of memory, which is all that a small level costs.
-inline void schedule_gpu(Reduction& stages, Schedule& /*schedule*/) {
+inline void schedule_gpu(Reduction& stages, Schedule& schedule) {
   const Halide::RVar across("across");
   const Halide::RVar down("down");
-  spread_over_gpu(stages.output);
+  spread_over_gpu(stages.output, schedule);
   stages.sums.update()
       .tile(stages.tap.x, stages.tap.y, across, down, 4, 4)
       .unroll(across)

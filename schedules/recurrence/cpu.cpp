@@ -90,7 +90,7 @@ class TrimLastBand : public ir::IRMutator {
 
 void schedule_cpu(Recurrence& recurrence, Schedule& schedule) {
   const int lanes = schedule.lanes();
-  const int fused_steps = schedule.tuned("fused_steps");
+  const int fused_steps = schedule.tuned_with_solver("fused_steps", recurrence.steps_at_once);
   Func result = recurrence.result;
   std::vector<Func> chain = {recurrence.constants, recurrence.initial};
   Func state = recurrence.initial;
@@ -107,7 +107,7 @@ void schedule_cpu(Recurrence& recurrence, Schedule& schedule) {
   }
   chain.pop_back();
 
-  const int tile_height = schedule.tuned("tile_height");
+  const int tile_height = schedule.tuned("tile_height", {16, 32, 48, 64, 128});
   const RDom place(0, tile_height, 0, (recurrence.height - 1) / tile_height + 1, "place");
   const Expr row = place.y * tile_height + place.x;
   Tuple last = elements(state(x, row, c));
@@ -127,7 +127,8 @@ void schedule_cpu(Recurrence& recurrence, Schedule& schedule) {
       .update()
       .allow_race_conditions()
       .split(x, x, lane, lanes, TailStrategy::RoundUp)
-      .split(x, tile_x, x, schedule.tuned("tile_width") / lanes, TailStrategy::GuardWithIf)
+      .split(x, tile_x, x, schedule.tuned("tile_width", {128, 192, 320, 448, 640, 960}) / lanes,
+             TailStrategy::GuardWithIf)
       .reorder(lane, c, x, place.x, tile_x, place.y)
       .parallel(tile_x)
       .parallel(place.y)

@@ -15,20 +15,18 @@ using Halide::MemoryType;
 /// Defined in runtime/halide_hooks.cpp: the threads along one axis that suit the image and the GPU.
 constexpr const char* kTileThreads = "haliflow_tile_threads";
 
-Tile make_tile(const Recurrence& recurrence, const Schedule& schedule) {
+Tile make_tile(const Recurrence& recurrence, Schedule& schedule) {
+  const int steps = schedule.tuned_with_solver("fused_steps", recurrence.steps_at_once);
   const auto axis = [&](const char* patch_name, const Expr& image_size) {
-    const int patch = schedule.tuned(patch_name);
-    return TileAxis{patch,
-                    (schedule.tuned("fused_steps") * recurrence.reach + patch - 1) / patch,
-                    {},
-                    image_size};
+    const int patch = schedule.tuned(patch_name, {1, 2, 4});
+    return TileAxis{patch, (steps * recurrence.reach + patch - 1) / patch, {}, image_size};
   };
   Tile tile{axis("patch_width", recurrence.width), axis("patch_height", recurrence.height),
-            schedule.tuned("max_threads")};
+            schedule.tuned("max_threads", {256, 384, 512, 768, 1024})};
   _halide_user_assert(tile.down.patch <= runtime::kSpareRows + 1 &&
                       runtime::kRowAlignment % tile.across.patch == 0)
       << "A patch that begins in the image must end in its padding\n";
-  _halide_user_assert(tile.max_threads * schedule.tuned("max_registers") <= 1 << 16)
+  _halide_user_assert(tile.max_threads * register_cap(schedule) <= 1 << 16)
       << "The largest block needs more registers than a multiprocessor has\n";
   const auto threads = [&](int along) {
     return ir::Call::make(

@@ -6,9 +6,7 @@
 
 namespace haliflow {
 
-/// Tuning: fused_steps, patch_width, patch_height, max_threads, max_registers.
 void schedule_gpu(Recurrence& recurrence, Schedule& schedule);
-/// Tuning: fused_steps, tile_width, tile_height.
 void schedule_cpu(Recurrence& recurrence, Schedule& schedule);
 
 /// Defines the outputs as left untouched, for a schedule's update and its pass to fill.

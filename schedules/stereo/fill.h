@@ -40,7 +40,7 @@ inline void schedule_gpu(RowFilling& stages, Schedule& /*schedule*/) {
 inline void schedule_cpu(RowFilling& stages, Schedule& schedule) {
   stages.output.bound(c, 0, 1).reorder(c, y).vectorize(x, schedule.lanes(),
                                                        Halide::TailStrategy::RoundUp);
-  spread_over_cpu(stages.output);
+  spread_over_cpu(stages.output, schedule);
   for (Func words : {stages.good, stages.beyond}) {
     words.compute_at(stages.output, y)
         .bound_storage(x, kMostWords)

@@ -13,7 +13,7 @@ using Halide::TailStrategy;
 /// along rows.
 void state_layout(Halide::OutputImageParam level, int fields, const Schedule& schedule) {
   using runtime::kRowAlignment;
-  const bool interleaved = schedule.tuned("interleaved") != 0;
+  const bool interleaved = schedule.fixed("interleaved") != 0;
   const Expr pitch = level.dim(1).extent() / kRowAlignment * kRowAlignment;
   const Expr field = pitch * kSlotRun;
   level.set_host_alignment(kRowAlignment * level.type().bytes());
@@ -131,7 +131,7 @@ void schedule_cpu(LevelReader& stages, Schedule& schedule) {
   };
   by_parity(stages.output);
   stages.output.reorder(c, y);
-  spread_over_cpu(stages.output);
+  spread_over_cpu(stages.output, schedule);
   if (Func& result = stages.fold.result; result.defined()) {
     stages.output.bound(c, 0, 1);
     result.compute_at(stages.output, x).store_in(MemoryType::Register);

@@ -96,7 +96,7 @@ inline void schedule_gpu(BackProjection& stages, Schedule& schedule) {
   const Var block_x("block_x");
   const Var block_y("block_y");
   constexpr int kColumns = 32;
-  const int rows = schedule.tuned("tile_height");
+  const int rows = schedule.tuned("tile_height", {3, 4, 6, 8, 12, 16});
   schedule_cells(stages, row, 1);
   if (stages.scale == kMaxScale) {
     // The squares and the forces together would not fit the registers.

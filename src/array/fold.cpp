@@ -63,7 +63,7 @@ const double* fold(Launcher& launcher, const FoldCall& call, const Array& values
   const bool is_plain = call.channels == 1 && width % 16 == 0 && is_aligned(first, joined) &&
                         is_aligned(second, joined);
 
-  const KernelTraits& traits = launcher.queue().variant(call.kernel).traits;
+  const KernelTraits traits = launcher.queue().variant(call.kernel).traits;
   const Blocks blocks = is_whole ? blocks_of_image(width, height, traits, byte_count(first.type()))
                                  : block_for_each_row(width, traits);
   const int across = divide_up(width, blocks.width);

@@ -1,8 +1,5 @@
 # Checks of what the build produced. They need no GPU.
 
-find_program(HALIFLOW_PTXAS ptxas HINTS ${HALIFLOW_CUDA_INCLUDE_DIR}/../../cuda_nvcc/bin
-                                        ${HALIFLOW_CUDA_INCLUDE_DIR}/../bin)
-
 function(add_script_test name script)
   list(TRANSFORM ARGN PREPEND -D)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
@@ -12,7 +9,7 @@ endfunction()
 get_property(kernels GLOBAL PROPERTY haliflow_kernel_names)
 get_target_property(kernel_folder haliflow_kernels kernel_folder)
 foreach(kernel IN LISTS kernels)
-  get_property(tuning GLOBAL PROPERTY haliflow_tuning_cuda_${kernel})
+  get_property(tuning GLOBAL PROPERTY haliflow_traits_cuda_${kernel})
   string(REGEX MATCH "max_registers:([0-9]+)" cap "${tuning}")
   add_script_test(Ptx.AssemblesWithoutSpills/${kernel} assemble.cmake PTXAS=${HALIFLOW_PTXAS}
                   PTX=${kernel_folder}/${kernel}_cuda.device_code

@@ -1,0 +1,28 @@
+# Values of the schedules that the solvers or other kernels depend on, so that no tuner may change them.
+
+# These kernels pass polynomial expansions to each other, so they must agree on the layout.
+foreach(kernel expand_5 expand_7 form_equations iterate_13 iterate_13_small iterate_15
+        iterate_15_small)
+  list(APPEND fixed_cuda_farneback_${kernel} interleaved:0)
+  list(APPEND fixed_cpu_farneback_${kernel} interleaved:1)
+endforeach()
+
+# Likewise for the levels of belief propagation.
+foreach(kernel bequeath decide inherit start sweep)
+  foreach(type int16 float32)
+    list(APPEND fixed_cuda_stereo_${kernel}_${type} interleaved:1)
+    list(APPEND fixed_cpu_stereo_${kernel}_${type} interleaved:0)
+  endforeach()
+endforeach()
+
+# The array operations, by generator. starts_early is explained in runtime/cuda/ptx_edits.h.
+set(fixed_cuda_array_fold rows:8 steps:16 finishing_lanes:48 max_registers:56 starts_early:1)
+set(fixed_cuda_array_fold_columns rows:32 starts_early:1)
+set(fixed_cuda_array_map takes_runs:1 starts_early:1)
+set(fixed_cuda_array_move starts_early:1)
+set(fixed_cuda_array_resize starts_early:1)
+set(fixed_cuda_array_smooth starts_early:1)
+set(fixed_cuda_array_split starts_early:1)
+set(fixed_cpu_array_fold rows:1 steps:1 finishing_lanes:1)
+set(fixed_cpu_array_fold_columns rows:1)
+set(fixed_cpu_array_map takes_runs:0)

@@ -1,0 +1,110 @@
+"""The command line of tools/tune."""
+
+import argparse
+import fnmatch
+import re
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from tuner import TunerError, steps
+from tuner.folder import Folder
+from tuner.search import Search
+from tuner.table import Table
+from tuner.toolchain import Toolchain
+
+ROOT = Path(__file__).resolve().parents[2]
+SHAPES_IN_A_ROUND = max(6, steps.CORES)
+
+
+def size(text: str) -> str:
+    if not re.fullmatch(r"[1-9]\d*x[1-9]\d*", text):
+        raise ValueError
+    return text
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("tools/tune", description="Searches for faster schedules.")
+    add = parser.add_argument
+    add("kernels", nargs="*", default=["*"], help="names or patterns, such as 'stereo_*'")
+    add("--device", choices=["cpu", "cuda"], default="cuda")
+    add("--step", choices=["list", "compile", "measure", "apply"], help="only this one")
+    add("--minutes", type=float, default=10, help="shared among the kernels (default: 10)")
+    add("--size", type=size, help="of the images, such as 1280x720")
+    add("--from-plain", action="store_true", help="start from plain values, not the table's")
+    add("--patience", type=float, default=60, help="seconds until a trial counts as hung")
+    add("--folder", type=Path, help="for the work (default: tuning-DEVICE in the build)")
+    add("--build", type=Path, default=ROOT / "build")
+    add("--tables", type=Path, default=ROOT / "schedules" / "tables")
+    return parser.parse_args()
+
+
+def matching(patterns: list[str], kernels: list[str]) -> list[str]:
+    for pattern in patterns:
+        if not fnmatch.filter(kernels, pattern):
+            raise TunerError(f"no kernel matches {pattern}: --step list names them")
+    return list(dict.fromkeys(k for pattern in patterns for k in fnmatch.filter(kernels, pattern)))
+
+
+def with_deadlines(kernels: list[str], minutes: float) -> Iterator[tuple[str, float]]:
+    """Time that one kernel does not use goes to the rest."""
+    end = time.monotonic() + 60 * minutes
+    for done, kernel in enumerate(kernels):
+        left = max(0.0, end - time.monotonic())
+        print(f"[{done + 1}/{len(kernels)}] {kernel}, {left:.0f} s left in all", file=sys.stderr)
+        yield kernel, time.monotonic() + left / (len(kernels) - done)
+
+
+def trials_of(kernel: str, folder: Folder, flags: argparse.Namespace) -> steps.Trials | None:
+    trials = steps.Trials(kernel, folder, flags.size, flags.patience)
+    if not trials.workload:
+        print(f"{kernel}: skipped, since none of the tuner's workloads uses it", file=sys.stderr)
+    return trials if trials.workload else None
+
+
+def search_all(folder: Folder, flags: argparse.Namespace) -> list[str]:
+    tools = Toolchain(flags.build, flags.device)
+    kernels = matching(flags.kernels, tools.kernels())
+    table = Table(flags.tables, flags.device)
+    tools.update(kernels)
+    steps.open_folder(folder, flags.device, tools)
+    for kernel, deadline in with_deadlines(kernels, flags.minutes):
+        search = Search(kernel, table.kernels.get(kernel, {}), flags.from_plain, tools)
+        if flags.step == "compile":
+            steps.compile_some(search, folder, sys.maxsize, deadline)
+        elif trials := trials_of(kernel, folder, flags):
+            left = 1
+            while left and time.monotonic() < deadline:
+                left = steps.compile_some(search, folder, SHAPES_IN_A_ROUND, deadline)
+                trials.measure(deadline)
+            trials.confirm_leaders()
+    return kernels
+
+
+def run(flags: argparse.Namespace) -> None:
+    folder = Folder(flags.folder or flags.build / f"tuning-{flags.device}")
+    if flags.step == "list":
+        print("\n".join(matching(flags.kernels, Toolchain(flags.build, flags.device).kernels())))
+        return
+    if flags.step in (None, "compile"):
+        kernels = search_all(folder, flags)
+    else:
+        folder.plan()
+        kernels = matching(flags.kernels, folder.kernels())
+    if flags.step == "measure":
+        for kernel, deadline in with_deadlines(kernels, flags.minutes):
+            if trials := trials_of(kernel, folder, flags):
+                trials.measure(deadline)
+                trials.confirm_leaders()
+    if flags.step in (None, "apply"):
+        steps.apply(kernels, folder, Table(flags.tables, folder.plan().device))
+
+
+if __name__ == "__main__":
+    try:
+        run(parse())
+    except (TunerError, OSError) as error:
+        sys.exit(f"tools/tune: {error}")
+    except KeyboardInterrupt:
+        sys.exit("tools/tune: interrupted; the same command goes on from here")

@@ -1,0 +1,90 @@
+"""The work folder. It holds all that measuring needs, and each result as soon as it is known."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from tuner import TunerError
+
+Values = dict[str, int]
+
+
+def write_whole(path: Path, text: str) -> None:
+    staged = path.with_name(f".{path.name}.part")
+    staged.write_text(text, encoding="utf-8")
+    staged.replace(path)
+
+
+def spelled(values: Values, separator: str = " ") -> str:
+    return separator.join(f"{name}:{value}" for name, value in sorted(values.items()))
+
+
+@dataclass
+class Candidate:
+    kernel: str
+    values: Values
+    autoscheduler: str = ""
+    # Why it is out of the running.
+    fault: str = ""
+    # The solver's time with it, over that with the built-in kernel.
+    ratio: float | None = None
+    # Whether that is from the longer, second trial which only the leaders get.
+    is_confirmed: bool = False
+
+    @property
+    def shape(self) -> Values:
+        """The values that need compiling. The cap on registers is the driver's to apply."""
+        return {name: value for name, value in self.values.items() if name != "max_registers"}
+
+    @property
+    def label(self) -> str:
+        return self.autoscheduler or spelled(self.values)
+
+
+@dataclass
+class Plan:
+    device: str
+    # Of the trial program, whose kernels all ratios are relative to.
+    digest: str
+    hardware: str = ""
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self.trial = self.path / "haliflow-trial"
+        self._plan = self.path / "plan.json"
+
+    def has_plan(self) -> bool:
+        return self._plan.exists()
+
+    def plan(self) -> Plan:
+        if not self.has_plan():
+            raise TunerError(f"{self.path} has no candidates: run the step compile first")
+        return Plan(**json.loads(self._plan.read_text(encoding="utf-8")))
+
+    def save_plan(self, plan: Plan) -> None:
+        write_whole(self._plan, json.dumps(asdict(plan)))
+
+    def kernels(self) -> list[str]:
+        return sorted({record.parent.name for record in self.path.glob("*/*.json")})
+
+    def candidates(self, kernel: str) -> list[Candidate]:
+        records = sorted((self.path / kernel).glob("*.json"))
+        return [Candidate(**json.loads(record.read_text(encoding="utf-8"))) for record in records]
+
+    def ranked(self, kernel: str) -> list[Candidate]:
+        """The measured ones that a table can hold, fastest first."""
+        timed = [c for c in self.candidates(kernel) if c.ratio and not c.autoscheduler]
+        return sorted(timed, key=lambda candidate: candidate.ratio or 0)
+
+    def save(self, candidate: Candidate) -> None:
+        write_whole(self._file(candidate, candidate.values, ".json"), json.dumps(asdict(candidate)))
+
+    def library(self, candidate: Candidate) -> Path:
+        return self._file(candidate, candidate.shape, ".so")
+
+    def _file(self, candidate: Candidate, values: Values, suffix: str) -> Path:
+        numbers = "-".join(str(value) for _, value in sorted(values.items()))
+        (self.path / candidate.kernel).mkdir(exist_ok=True)
+        return self.path / candidate.kernel / f"{candidate.autoscheduler or numbers or 0}{suffix}"

@@ -1,0 +1,83 @@
+"""Chooses which shapes to try next, and makes their candidates."""
+
+import itertools
+import random
+from dataclasses import replace
+
+from tuner.folder import Candidate, Folder, Values
+from tuner.process import Failure
+from tuner.toolchain import Toolchain
+
+AUTOSCHEDULERS = {"cpu": ["Mullapudi2016", "Adams2019"], "cuda": ["Li2018", "Anderson2021"]}
+REGISTERS_OF_A_MULTIPROCESSOR = 65536
+MOST_THREADS_OF_A_MULTIPROCESSOR = 2048
+
+
+class Search:
+    def __init__(self, kernel: str, row: Values, from_plain: bool, tools: Toolchain) -> None:
+        self.kernel = kernel
+        self._tools = tools
+        self._space = tools.space(kernel, row)
+        self._caps = self._space.pop("max_registers", [])
+        self._start = {
+            name: choices[0] if from_plain else row.get(name, choices[0])
+            for name, choices in self._space.items()
+        }
+
+    def untried(self, folder: Folder, device: str) -> list[Candidate]:
+        """Near the fastest so far; until there is one, the start and then a random sample."""
+        known = folder.candidates(self.kernel)
+        tried = [candidate.shape for candidate in known if not candidate.autoscheduler]
+        shapes = [
+            dict(zip(self._space, choice, strict=True))
+            for choice in itertools.product(*self._space.values())
+        ]
+        random.Random(0).shuffle(shapes)
+        if ranked := folder.ranked(self.kernel):
+            shapes.sort(key=lambda shape: self._distance(shape, ranked[0].shape))
+        else:
+            shapes.sort(key=lambda shape: shape != self._start)
+        rivals = set(AUTOSCHEDULERS[device]) - {candidate.autoscheduler for candidate in known}
+        return [Candidate(self.kernel, {}, name) for name in sorted(rivals)] + [
+            Candidate(self.kernel, shape) for shape in shapes if shape not in tried
+        ]
+
+    def compile(self, candidate: Candidate, folder: Folder) -> list[Candidate]:
+        """One for each cap on registers that is worth timing, or else one that has a fault."""
+        try:
+            ptx = self._tools.compile(candidate, folder.library(candidate))
+            if not ptx or candidate.autoscheduler:
+                return [candidate]
+            return self._capped(candidate, ptx)
+        except Failure as failure:
+            folder.library(candidate).unlink(missing_ok=True)
+            return [replace(candidate, fault=str(failure))]
+
+    def _distance(self, a: Values, b: Values) -> int:
+        return sum(
+            abs(sorted(choices).index(a[name]) - sorted(choices).index(b[name]))
+            for name, choices in self._space.items()
+        )
+
+    def _capped(self, candidate: Candidate, ptx: str) -> list[Candidate]:
+        """A lower cap can gain only if one more block then fits a multiprocessor."""
+        values = candidate.values
+        # A block of so many threads may not fit without a cap.
+        stated = values.get("max_threads") or values.get("threads")
+        threads = stated or values.get("threads_across", 32) * values.get("threads_down", 8)
+        caps = {
+            max(cap for cap in self._caps if cap * threads * blocks <= REGISTERS_OF_A_MULTIPROCESSOR)
+            for blocks in range(1, MOST_THREADS_OF_A_MULTIPROCESSOR // threads + 1)
+        }
+        kept: list[Candidate] = []
+        used = None
+        for cap in ([] if stated else [0]) + sorted(caps - {0}, reverse=True):
+            if used is not None and cap >= used:
+                continue
+            used = self._tools.registers(ptx, cap)
+            if used is None:
+                break
+            kept.append(replace(candidate, values=values | {"max_registers": cap}))
+        if not kept:
+            raise Failure("it spills registers, or its block does not fit")
+        return kept
