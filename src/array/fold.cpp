@@ -64,7 +64,7 @@ const double* fold(Launcher& launcher, const FoldCall& call, const Array& values
   const bool is_plain = call.channels == 1 && width % 16 == 0 && is_aligned(first, joined) &&
                         is_aligned(second, joined);
 
-  const KernelTraits& traits = launcher.queue().variant(call.kernel).traits;
+  const KernelTraits traits = launcher.queue().variant(call.kernel).traits;
   const int bytes_read = byte_count(first.type()) * (reads_two ? 2 : 1);
   const Blocks blocks = is_whole ? blocks_of_image(width, height, traits, bytes_read)
                                  : block_for_each_row(width, traits);
