@@ -36,7 +36,7 @@ void survey(const Flags& flags) {
   std::cout << device.description() << '\n';
   for (const Workload& workload : workloads()) {
     const StandIn watcher(flags.kernel, nullptr, 0, 0);
-    workload.prepare(device, flags.size[0], flags.size[1]).run();
+    workload.prepare(device, workload.render(device, flags.size[0], flags.size[1])).enqueue();
     if (watcher.was_asked_for()) {
       std::cout << workload.name << '\n';
       return;
@@ -67,15 +67,20 @@ void compare(const Flags& flags) {
     throw InvalidArgument("there is no workload " + flags.workload);
   }
   const Device device = flags.device.open();
-  const Work reference = workload->prepare(device, flags.size[0], flags.size[1]);
-  const Work candidate = workload->prepare(device, flags.size[0], flags.size[1]);
+  const Images images = workload->render(device, flags.size[0], flags.size[1]);
+  const Work reference = workload->prepare(device, images);
+  const Work candidate = workload->prepare(device, images);
+  const auto run = [&](const Work& work) {
+    work.enqueue();
+    Stream().synchronize(device);
+  };
   const auto run_candidate = [&] {
     const StandIn stand_in(flags.kernel, reinterpret_cast<void (*)()>(entry), flags.fused_steps,
                            flags.max_registers);
-    candidate.run();
+    run(candidate);
     return stand_in.was_asked_for();
   };
-  reference.run();
+  run(reference);
   if (!run_candidate()) {
     throw Error("at this size the solver does not launch " + flags.kernel);
   }
@@ -83,7 +88,7 @@ void compare(const Flags& flags) {
 
   std::vector<double> ratios(flags.rounds);
   for (double& ratio : ratios) {
-    const double built_in = bench::milliseconds_of(reference.run);
+    const double built_in = bench::milliseconds_of([&] { run(reference); });
     ratio = bench::milliseconds_of(run_candidate) / built_in;
   }
   check_agreement(candidate, reference, device);

@@ -3,59 +3,50 @@
 #include <memory>
 
 #include "haliflow/haliflow.h"
-#include "tools/scenes/scene.h"
 
 namespace haliflow::trial {
 namespace {
 
-std::array<Image, 2> images_of(const scenes::Scene& scene, const Device& device) {
-  const scenes::Pair pair = scenes::render(scene);
-  return {Image(pair.first, device.location()), Image(pair.second, device.location())};
-}
-
 Workload flow(const std::string& name, const FlowOptions& options) {
-  return {name, [=](const Device& device, int width, int height) {
-            const auto images = images_of(scenes::typical_scene(width, height), device);
+  return {name, scenes::typical_scene, [=](const Device& device, const Images& images) {
             const auto solver = std::make_shared<FlowSolver>(make_flow_solver(device, options));
-            const Image result(flow_format(width, height), device.location());
-            return Work{[=] {
-                          solver->enqueue(images[0], images[1], result);
-                          Stream().synchronize(device);
-                        },
-                        result};
+            const Image result(flow_format(images[0].width(), images[0].height()),
+                               device.location());
+            return Work{[=] { solver->enqueue(images[0], images[1], result); }, result};
           }};
 }
 
 Workload stereo(const std::string& name, const CsbpOptions& options) {
-  return {name, [=](const Device& device, int width, int height) {
-            const auto images = images_of(scenes::stereo_scene(width, height, 9, 31), device);
+  const auto scene = [](int width, int height) {
+    return scenes::stereo_scene(width, height, 9, 31);
+  };
+  return {name, scene, [=](const Device& device, const Images& images) {
             const auto matcher = std::make_shared<Csbp>(device, options);
-            const Image result(disparity_format(width, height), device.location());
-            return Work{[=] {
-                          matcher->enqueue(images[0], images[1], result);
-                          Stream().synchronize(device);
-                        },
-                        result};
+            const Image result(disparity_format(images[0].width(), images[0].height()),
+                               device.location());
+            return Work{[=] { matcher->enqueue(images[0], images[1], result); }, result};
           }};
 }
 
 /// Both frames of a short clip.
 Workload superres(const std::string& name, BtvL1Options options, int scale) {
   options.scale = scale;
-  return {name + "_x" + std::to_string(scale), [=](const Device& device, int width, int height) {
-            const auto images =
-                images_of(scenes::typical_scene(width / scale, height / scale), device);
+  const auto scene = [=](int width, int height) {
+    return scenes::typical_scene(width / scale, height / scale);
+  };
+  return {name + "_x" + std::to_string(scale), scene,
+          [=](const Device& device, const Images& images) {
             const auto solver = std::make_shared<BtvL1>(device, options);
-            const Image result({width / scale * scale, height / scale * scale}, device.location());
-            return Work{[=] {
-                          solver->push(images[0]);
-                          solver->push(images[1]);
-                          solver->flush();
-                          solver->enqueue_pull(result);
-                          solver->enqueue_pull(result);
-                          Stream().synchronize(device);
-                        },
-                        result};
+            const Image result({images[0].width() * scale, images[0].height() * scale},
+                               device.location());
+            const auto enqueue = [=] {
+              solver->push(images[0]);
+              solver->push(images[1]);
+              solver->flush();
+              solver->enqueue_pull(result);
+              solver->enqueue_pull(result);
+            };
+            return Work{enqueue, result};
           }};
 }
 
@@ -66,6 +57,11 @@ Options with(Options options, const Change& change) {
 }
 
 }  // namespace
+
+Images Workload::render(const Device& device, int width, int height) const {
+  const scenes::Pair pair = scenes::render(scene(width, height));
+  return {Image(pair.first, device.location()), Image(pair.second, device.location())};
+}
 
 std::vector<Workload> workloads() {
   const TvL1Options fixed = with(TvL1Options::opencv(), [](auto& options) {

@@ -1,24 +1,30 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "haliflow/image.h"
+#include "tools/scenes/scene.h"
 
 namespace haliflow::trial {
 
-/// A solver of its own, with generated images on its device.
+using Images = std::array<Image, 2>;
+
+/// A solver of its own, on the default stream.
 struct Work {
-  /// Waits for the result.
-  std::function<void()> run;
+  std::function<void()> enqueue;
   Image result;
 };
 
 struct Workload {
-  std::string name;
   /// The size is the result's.
-  std::function<Work(const Device&, int width, int height)> prepare;
+  Images render(const Device& device, int width, int height) const;
+
+  std::string name;
+  std::function<scenes::Scene(int width, int height)> scene;
+  std::function<Work(const Device&, const Images&)> prepare;
 };
 
 /// A kernel is tuned on the first that launches it. Each does a fixed amount of work.

@@ -1,6 +1,7 @@
 """The work folder. It holds all that measuring needs, and each result as soon as it is known."""
 
 import json
+import math
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -19,11 +20,18 @@ def spelled(values: Values, separator: str = " ") -> str:
     return separator.join(f"{name}:{value}" for name, value in sorted(values.items()))
 
 
+def distance(a: Values, b: Values) -> float:
+    """In doublings, over the values that both have."""
+    return sum(abs(math.log2(a[name] / b[name])) for name in a if a[name] and b.get(name))
+
+
 @dataclass
 class Candidate:
     kernel: str
     values: Values
     autoscheduler: str = ""
+    # Whether the search began with this shape.
+    is_start: bool = False
     # Why it is out of the running.
     fault: str = ""
     # The solver's time with it, over that with the built-in kernel.

@@ -25,4 +25,5 @@ def output_of(*command: str | Path, seconds: float | None = None) -> str:
         raise KeyboardInterrupt
     crash = f"it crashed: {signal.strsignal(-done.returncode)}" if done.returncode < 0 else ""
     words = " ".join((done.stderr or done.stdout).split())
+    words = words.removeprefix("Unhandled exception: Error: ").removeprefix("haliflow-trial: ")
     raise Failure(words[-300:] or crash or f"it ended with status {done.returncode}")

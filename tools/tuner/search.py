@@ -1,10 +1,9 @@
 """Chooses which shapes to try next, and makes their candidates."""
 
 import itertools
-import random
 from dataclasses import replace
 
-from tuner.folder import Candidate, Folder, Values
+from tuner.folder import Candidate, Folder, Values, distance
 from tuner.process import Failure
 from tuner.toolchain import Toolchain
 
@@ -25,21 +24,21 @@ class Search:
         }
 
     def untried(self, folder: Folder, device: str) -> list[Candidate]:
-        """Near the fastest so far; until there is one, the start and then a random sample."""
+        """Those nearest to the fastest so far come first."""
         known = folder.candidates(self.kernel)
         tried = [candidate.shape for candidate in known if not candidate.autoscheduler]
         shapes = [
             dict(zip(self._space, choice, strict=True))
             for choice in itertools.product(*self._space.values())
         ]
-        random.Random(0).shuffle(shapes)
-        if ranked := folder.ranked(self.kernel):
-            shapes.sort(key=lambda shape: self._distance(shape, ranked[0].shape))
-        else:
-            shapes.sort(key=lambda shape: shape != self._start)
+        ranked = folder.ranked(self.kernel)
+        centre = ranked[0].shape if ranked else self._start
+        shapes.sort(key=lambda shape: distance(shape, centre))
         rivals = set(AUTOSCHEDULERS[device]) - {candidate.autoscheduler for candidate in known}
         return [Candidate(self.kernel, {}, name) for name in sorted(rivals)] + [
-            Candidate(self.kernel, shape) for shape in shapes if shape not in tried
+            Candidate(self.kernel, shape, is_start=shape == self._start)
+            for shape in shapes
+            if shape not in tried
         ]
 
     def compile(self, candidate: Candidate, folder: Folder) -> list[Candidate]:
@@ -52,12 +51,6 @@ class Search:
         except Failure as failure:
             folder.library(candidate).unlink(missing_ok=True)
             return [replace(candidate, fault=str(failure))]
-
-    def _distance(self, a: Values, b: Values) -> int:
-        return sum(
-            abs(sorted(choices).index(a[name]) - sorted(choices).index(b[name]))
-            for name, choices in self._space.items()
-        )
 
     def _capped(self, candidate: Candidate, ptx: str) -> list[Candidate]:
         """A lower cap can gain only if one more block then fits a multiprocessor."""

@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from tuner import TunerError
-from tuner.folder import Candidate, Folder, Plan
+from tuner.folder import Candidate, Folder, Plan, distance
 from tuner.process import Failure, output_of
 from tuner.search import Search
 from tuner.table import Table
@@ -72,9 +72,13 @@ class Trials:
 
     def measure(self, deadline: float) -> None:
         waiting = [c for c in self._folder.candidates(self._kernel) if not (c.ratio or c.fault)]
-        for candidate in waiting:
-            if time.monotonic() < deadline:
-                self._try(candidate, ROUNDS)
+        while waiting and time.monotonic() < deadline:
+            # From the start, the search moves towards whatever is faster.
+            leaders = self._folder.ranked(self._kernel)
+            waiting.sort(
+                key=lambda c: distance(c.values, leaders[0].values) if leaders else not c.is_start
+            )
+            self._try(waiting.pop(0), ROUNDS)
 
     def confirm_leaders(self) -> None:
         """The fastest of many noisy timings is usually too good, so it is taken afresh."""
@@ -98,7 +102,7 @@ class Trials:
             show(candidate, f"{candidate.ratio:.3f} of the built-in time on {self.workload}")
         except Failure as failure:
             candidate.ratio = None
-            candidate.fault = str(failure).removeprefix("haliflow-trial: ")
+            candidate.fault = str(failure)
             show(candidate, f"rejected: {candidate.fault}")
         self._folder.save(candidate)
 
