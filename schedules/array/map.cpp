@@ -83,14 +83,9 @@ void schedule_cpu(Mapping& stages, Schedule& schedule) {
   const bool pads = stages.padded.defined();
   const int columns = pads ? 64 * stages.run : kPixelsPerTask;
   constexpr int kPaddedRows = 64;
-  // Halide would run a whole piece's loop for the few elements of the last.
   const Expr pixels = result.width() / stages.channels;
-  const Expr pieces = (pixels + columns - 1) / columns;
-  const Expr piece_width =
-      clamp((pixels - 1) / (pieces * kWidestVector) + 1, 1, columns / kWidestVector) *
-      kWidestVector;
   const Expr rows = clamp(result.height(), 1, pads ? kPaddedRows : max(1, kPixelsPerTask / pixels));
-  stages.output.split(x, piece, x, piece_width, TailStrategy::GuardWithIf)
+  stages.output.split(x, piece, x, even_piece(pixels, columns), TailStrategy::GuardWithIf)
       .split(x, x, lane, lanes, TailStrategy::GuardWithIf)
       .split(y, task, y, rows, TailStrategy::GuardWithIf)
       .reorder(lane, c, x, y, piece, task)

@@ -17,6 +17,13 @@ inline int run_of(int bytes) {
   return std::max(4, 16 / bytes);
 }
 
+/// The width of a row's pieces, which are alike, whole vectors, and at most `most`. Halide would
+/// run a whole piece's loop for the few elements of the last.
+inline Expr even_piece(const Expr& width, int most) {
+  const Expr pieces = (width + most - 1) / most;
+  return clamp((width - 1) / (pieces * kWidestVector) + 1, 1, most / kWidestVector) * kWidestVector;
+}
+
 struct Mapping {
   Func output;
   /// The output's elements in a pixel.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "generators/vocabulary.h"
+#include "schedules/array/map.h"
 #include "schedules/schedule.h"
 
 namespace haliflow::array {
@@ -60,23 +61,21 @@ inline void schedule_cpu(Smoothing& stages, Schedule& schedule) {
   using Halide::TailStrategy;
   const Var piece("piece");
   const Var task("task");
-  const Var row("row");
   const Var lane("lane");
-  constexpr int kPiece = 1024;
-  constexpr int kRows = 4;
+  constexpr int kPiece = 4096;
   const int run = 4 * schedule.lanes();
   const Halide::OutputImageParam result = stages.result.output_buffers()[0];
-  const Expr rows = clamp((1 << 16) / result.width(), 128, 1 << 16);
+  const Expr rows = clamp((1 << 16) / result.width(), 64, 1 << 16);
   stages.result
-      .tile(x, y, piece, task, x, y, kPiece, min(rows, result.height()), TailStrategy::GuardWithIf)
-      .split(y, y, row, kRows, TailStrategy::GuardWithIf)
+      .tile(x, y, piece, task, x, y, even_piece(result.width(), kPiece), min(rows, result.height()),
+            TailStrategy::GuardWithIf)
       .fuse(piece, task, task)
       .parallel(task);
-  for (Func band : {stages.line, stages.padded}) {
-    band.compute_at(stages.result, y)
+  for (Func row : {stages.line, stages.padded}) {
+    row.compute_at(stages.result, y)
         .store_in(MemoryType::Stack)
         .bound_storage(x, kPiece + 2 * stages.halo + 16 + run)
-        .bound_storage(y, kRows);
+        .bound_extent(y, 1);
   }
   stages.padded.vectorize(x, schedule.lanes(), TailStrategy::RoundUp);
   const auto sum_in_registers = [&](Func sums, Func user) {
