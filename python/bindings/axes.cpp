@@ -15,11 +15,11 @@ bool may_be_channels(std::int64_t extent) {
   refuse(name, "of shape " + to_string(shape), rule);
 }
 
+}  // namespace
+
 std::string_view without_batch(std::string_view layout) {
   return layout.substr(layout.starts_with('N') ? 1 : 0);
 }
-
-}  // namespace
 
 std::string to_string(Shape shape) {
   std::string text = "(";

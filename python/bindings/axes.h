@@ -26,6 +26,8 @@ struct Places {
   std::optional<int> channel;
 };
 
+/// Such as "HWC" for "NHWC".
+std::string_view without_batch(std::string_view layout);
 /// Such as "(480, 640)".
 std::string to_string(Shape shape);
 

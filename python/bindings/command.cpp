@@ -8,6 +8,7 @@
 
 #include <utility>
 
+#include "python/bindings/gil.h"
 #include "python/bindings/module.h"
 #include "tools/command/extract_request.h"
 
@@ -110,9 +111,9 @@ void lead_extraction(const Bytes& arguments, const nb::callable& distribute) {
     for (const extract::Clip& clip : clips) {
       records.append(nb::make_tuple(absolute(clip.source), bytes_of(clip.name)));
     }
-    Outcomes::replay(
-        distribute(records, absolute(request->job.root), request->device, request->threads),
-        clips.size(), report);
+    Outcomes::replay(enter_python(distribute, records, absolute(request->job.root), request->device,
+                                  request->threads),
+                     clips.size(), report);
   });
 }
 
@@ -133,7 +134,7 @@ class ExtractWorker {
     }
     Outcomes outcomes;
     {
-      const nb::gil_scoped_release unlocked;
+      const WithoutGil unlocked;
       runner_->run(std::move(clips), outcomes);
     }
     return outcomes.records();

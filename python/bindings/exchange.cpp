@@ -3,6 +3,7 @@
 #include <exception>
 #include <utility>
 
+#include "python/bindings/gil.h"
 #include "src/rules.h"
 #include "src/views.h"
 
@@ -39,7 +40,8 @@ Tensor Exchange::import(nb::handle array, std::string_view name, Access access) 
   }
   nb::object capsule;
   try {
-    capsule = framework.attr("export")(array);
+    capsule = access == Access::write ? enter_python(framework.attr("export_to_write"), array)
+                                      : enter_python(framework.attr("export"), array);
   } catch (nb::python_error& error) {
     if (!error.matches(PyExc_BufferError)) {
       throw;
@@ -89,7 +91,8 @@ void Exchange::note_gpu(Location gpu, std::string_view name) {
 const Stream& Exchange::stream() {
   if (!stream_) {
     const nb::object current =
-        gpu_ ? framework_.attr("current_stream")(gpu_->cuda_index()) : nb::object(nb::none());
+        gpu_ ? enter_python(framework_.attr("current_stream"), gpu_->cuda_index())
+             : nb::object(nb::none());
     if (current.is_none()) {
       return stream_.emplace();
     }
@@ -108,7 +111,7 @@ void Exchange::run(const Device& device, const Work& work) {
   // What was queued before a failure uses the arrays too.
   std::exception_ptr failure;
   {
-    const nb::gil_scoped_release unlocked;
+    const WithoutGil unlocked;
     try {
       work(queue);
     } catch (...) {
@@ -119,7 +122,7 @@ void Exchange::run(const Device& device, const Work& work) {
     }
   }
   if (!waits) {
-    framework_.attr("hold")(callers_gpu_arrays_, stream_owner_);
+    enter_python(framework_.attr("hold"), callers_gpu_arrays_, stream_owner_);
   }
   if (failure) {
     std::rethrow_exception(failure);
@@ -127,8 +130,10 @@ void Exchange::run(const Device& device, const Work& work) {
 }
 
 void Exchange::run_on_host(const std::function<void()>& work) {
+  // A batch may come here once for each item.
+  handle_signals();
   const Stream& queue = stream();
-  const nb::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   if (gpu_) {
     queue.synchronize(device_at(*gpu_));
   }
@@ -144,11 +149,12 @@ nb::object Exchange::empty(std::span<const std::int64_t> shape, SampleType type)
   for (const std::int64_t extent : shape) {
     extents.append(extent);
   }
-  return framework_.attr("empty")(first_, nb::tuple(extents), dtype_name(type));
+  return enter_python(framework_.attr("empty"), first_, nb::tuple(extents), dtype_name(type));
 }
 
 nb::object Exchange::adopt(nb::handle result) const {
-  return framework_.attr("adopt")(first_, result);
+  return enter_python(framework_.attr("adopt"), first_, result,
+                      dtype_name(nb::cast<Tensor>(result).dtype()).c_str());
 }
 
 }  // namespace haliflow::python

@@ -6,6 +6,7 @@
 #include "haliflow/frames.h"
 #include "haliflow/io.h"
 #include "python/bindings/call.h"
+#include "python/bindings/gil.h"
 #include "python/bindings/iterator.h"
 #include "python/bindings/module.h"
 
@@ -20,7 +21,7 @@ class NumPyArray : public nb::object {
 
 template <typename Work>
 auto without_gil(const Work& work) {
-  const nb::gil_scoped_release unlocked;
+  const WithoutGil unlocked;
   return work();
 }
 
@@ -38,7 +39,7 @@ auto read_frames(const Path& path) {
       throw nb::python_error();
     }
   }
-  return iterator_of<NumPyArray>([reader] {
+  return iterator_of<NumPyArray>([reader](Source& /*none*/) {
     const std::optional<Frame> frame = without_gil([&] { return reader->next(); });
     return frame ? nb::object(to_numpy(frame->image)) : nb::object();
   });
@@ -91,7 +92,8 @@ void add_writers(nb::module_& module) {
         call.run_on_host([&] { write_image(path, image[0]); });
       },
       "path"_a, "image"_a, nb::kw_only(), "layout"_a = nb::none(), "channels"_a = "rgb",
-      "Writes uint8 or uint16 as .png, or any type as .npy.");
+      "Writes uint8 or uint16 as .png, or any type as .npy. A .npy keeps the image's order of\n"
+      "channels, even bgr.");
   module.def(
       "write_point_cloud",
       [](const Path& path, const Unchecked& disparity, const StereoCamera& camera,

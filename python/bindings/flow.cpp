@@ -1,5 +1,7 @@
 #include "python/bindings/flow.h"
 
+#include <nanobind/stl/vector.h>
+
 #include "haliflow/warper.h"
 #include "python/bindings/iterator.h"
 #include "python/bindings/module.h"
@@ -49,8 +51,8 @@ Array compute_sequence(Flow& self, const Arrays& clip, const Array& out, const L
 
 /// The steps of `follow`.
 struct Follower {
-  nb::object operator()() {
-    while (const nb::object next = next_of(frames)) {
+  nb::object operator()(Source& frames) {
+    while (const nb::object next = frames.next()) {
       Call call(layout, channels, Batching::refused);
       const Images frame = call.read(next, "the frame", Role::picture);
       const Output flow = call.write(nb::none(), {flow_of(frame)});
@@ -70,15 +72,15 @@ struct Follower {
 
   Device device;
   std::shared_ptr<Lanes<FlowSolver>> lanes;
-  nb::iterator frames;
   std::optional<std::string> layout;
   std::string channels;
   bool has_begun = false;
 };
 
-auto follow(Flow& self, const nb::typed<nb::iterable, Array>& frames,
-            const std::optional<std::string>& layout, const std::string& channels) {
-  return iterator_of<Array>(Follower{self.device, self.lend(), nb::iter(frames), layout, channels});
+auto follow(Flow& self, const nb::typed<nb::iterable, Array>& frames, const Layout& layout,
+            const std::string& channels) {
+  return iterator_of<Array>(
+      Follower{self.device, self.lend(), frame_layout(frames, layout), channels}, frames);
 }
 
 template <typename Options>
@@ -150,6 +152,17 @@ void add_warper(nb::module_& module) {
 }
 
 }  // namespace
+
+std::optional<std::string> frame_layout(nb::handle clip, const Layout& layout) {
+  Axes axes(layout, Batching::required);
+  if (layout) {
+    return std::string(without_batch(*layout));
+  }
+  if (!framework_of(clip).is_none()) {
+    axes.places_in(nb::cast<std::vector<std::int64_t>>(clip.attr("shape")), "frames", false);
+  }
+  return std::nullopt;
+}
 
 void add_flow(nb::module_& module) {
   nb::class_<Flow>(module, "FlowSolver", "Any optical flow method. Threads may share one.")

@@ -19,4 +19,8 @@ struct Method : Flow {
   using Flow::Flow;
 };
 
+/// For `follow`, whose `layout` may be the clip's or a frame's. Without one, an array must have a
+/// shape that `compute_sequence` takes.
+std::optional<std::string> frame_layout(nb::handle clip, const Layout& layout);
+
 }  // namespace haliflow::python

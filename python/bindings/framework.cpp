@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "python/bindings/gil.h"
 #include "src/sample_types.h"
 
 namespace haliflow::python {
@@ -19,7 +20,7 @@ nb::object framework_of(nb::handle array) {
   if (!function) {
     function = nb::getattr(nb::module_::import_("haliflow._frameworks"), "framework_of").release();
   }
-  return function(array.type());
+  return enter_python(function, array.type());
 }
 
 void refuse_type(std::string_view name, std::string_view value, std::string_view rule) {

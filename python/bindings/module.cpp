@@ -3,6 +3,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/typing.h>
 
+#include <array>
+
 #include "haliflow/error.h"
 #include "python/bindings/iterator.h"
 
@@ -41,7 +43,11 @@ void define(nb::module_& module) {
   module.attr("__version__") = HALIFLOW_VERSION;
   module.attr("Array") = nb::type_var("Array");
   module.def("devices", devices, "Describes the CPU and each usable GPU, by name.");
-  nb::class_<Iterator>(module, "_Iterator")
+  const std::array<PyType_Slot, 3> collection = {
+      {{Py_tp_traverse, reinterpret_cast<void*>(Iterator::traverse)},
+       {Py_tp_clear, reinterpret_cast<void*>(Iterator::clear)},
+       {0, nullptr}}};
+  nb::class_<Iterator>(module, "_Iterator", nb::type_slots(collection.data()))
       .def("__iter__", [](nb::handle self) { return self; })
       .def("__next__", &Iterator::next);
   add_flow(module);

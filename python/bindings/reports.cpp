@@ -6,7 +6,9 @@
 #include "haliflow/disparity_report.h"
 #include "haliflow/flow_report.h"
 #include "python/bindings/call.h"
+#include "python/bindings/gil.h"
 #include "python/bindings/module.h"
+#include "python/bindings/solver.h"
 
 namespace haliflow::python {
 namespace {
@@ -18,8 +20,10 @@ Array derived(Call& call, const Images& source, SampleType type, Channels channe
   const Output result =
       call.write(out, {{source.format().width, source.format().height, type, channels}});
   const Stream& stream = call.stream();
+  Interruption interruption;
   call.run_on_host([&] {
     for (int item = 0; item < call.count(); ++item) {
+      interruption.check();
       copy(compute(source[item]), result[item], stream);
     }
   });
@@ -105,7 +109,15 @@ void add_depth(nb::module_& module) {
       .def_ro("baseline", &StereoCamera::baseline)
       .def_ro("principal_x", &StereoCamera::principal_x)
       .def_ro("principal_y", &StereoCamera::principal_y)
-      .def_ro("disparity_offset", &StereoCamera::disparity_offset);
+      .def_ro("disparity_offset", &StereoCamera::disparity_offset)
+      .def("__reduce__", [](nb::handle_t<StereoCamera> self) {
+        nb::dict keywords;
+        for (const char* name :
+             {"focal_length", "baseline", "principal_x", "principal_y", "disparity_offset"}) {
+          keywords[name] = self.attr(name);
+        }
+        return nb::borrow<Unchecked>(rebuilt_from(self, keywords));
+      });
   module.def(
       "depth_from_disparity",
       [](const Arrays& disparity, const StereoCamera& camera, const Array& out,

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "python/bindings/call.h"
+#include "python/bindings/gil.h"
 #include "python/bindings/pool.h"
 
 namespace haliflow::python {
@@ -41,7 +42,13 @@ class Solver : public DeviceChoice {
   template <typename Enqueue>
   void run(Call& call, const Batch& batch, const Enqueue& enqueue) {
     const auto lanes = lend();
-    call.run(device, [&](const Stream& stream) { lanes->run(batch, stream, enqueue); });
+    Interruption interruption;
+    call.run(device, [&](const Stream& stream) {
+      lanes->run(batch, stream, [&](Native& solver, const Turn& turn) {
+        interruption.check();
+        enqueue(solver, turn);
+      });
+    });
   }
 
  private:

@@ -1,5 +1,6 @@
 #include "haliflow/btvl1.h"
 #include "python/bindings/flow.h"
+#include "python/bindings/gil.h"
 #include "python/bindings/iterator.h"
 #include "python/bindings/module.h"
 #include "python/bindings/options.h"
@@ -35,10 +36,13 @@ Array compute_sequence(Superres& self, const Arrays& clip, const Array& out, con
   const Images frames = call.read(clip, "frames", Role::picture);
   const Output results = call.write(out, enlarged(frames, self.options.scale));
   const std::shared_ptr<BtvL1> solver = self.lend();
+  Interruption interruption;
   call.run(self.device, [&](const Stream& stream) {
     for (int pushed = 0, pulled = 0; pushed <= call.count(); ++pushed) {
+      interruption.check();
       pushed < call.count() ? solver->push(frames[pushed], stream) : solver->flush();
       while (solver->ready() > 0) {
+        interruption.check();
         solver->enqueue_pull(results[pulled++], stream);
       }
     }
@@ -48,26 +52,28 @@ Array compute_sequence(Superres& self, const Arrays& clip, const Array& out, con
 
 /// The steps of `follow`.
 struct Follower {
-  nb::object operator()() {
+  nb::object operator()(Source& frames) {
     while (solver->ready() == 0 && !has_ended) {
-      push(next_of(frames));
+      push(frames);
     }
-    return solver->ready() > 0 ? pull() : nb::object();
+    return solver->ready() > 0 ? pull(frames.kept_item) : nb::object();
   }
 
-  void push(const nb::object& next) {
+  void push(Source& frames) {
+    const nb::object next = frames.next();
     has_ended = !next;
     if (has_ended) {
       solver->flush();
       return;
     }
-    last_frame = next;
+    frames.kept_item = next;
     Call call(layout, channels, Batching::refused);
     const Images frame = call.read(next, "the frame", Role::picture);
     call.run(solver->device(), [&](const Stream& stream) { solver->push(frame[0], stream); });
   }
 
-  nb::object pull() const {
+  /// The result takes the kind and axes of `last_frame`.
+  nb::object pull(nb::handle last_frame) const {
     Call call(layout, channels, Batching::refused);
     const Output result =
         call.write(nb::none(), enlarged(call.read(last_frame, "the frame", Role::picture), scale));
@@ -78,18 +84,15 @@ struct Follower {
 
   std::shared_ptr<BtvL1> solver;
   int scale;
-  nb::iterator frames;
   std::optional<std::string> layout;
   std::string channels;
-  /// Results take its kind and axes.
-  nb::object last_frame = {};
   bool has_ended = false;
 };
 
-auto follow(Superres& self, const nb::typed<nb::iterable, Array>& frames,
-            const std::optional<std::string>& layout, const std::string& channels) {
+auto follow(Superres& self, const nb::typed<nb::iterable, Array>& frames, const Layout& layout,
+            const std::string& channels) {
   return iterator_of<Array>(
-      Follower{self.lend(), self.options.scale, nb::iter(frames), layout, channels});
+      Follower{self.lend(), self.options.scale, frame_layout(frames, layout), channels}, frames);
 }
 
 nb::dict keywords(const Superres& self) {

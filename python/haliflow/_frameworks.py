@@ -18,6 +18,10 @@ class Framework:
         on_host = array.__dlpack_device__()[0] == host
         return array.__dlpack__(stream=None if on_host else default_stream)
 
+    def export_to_write(self, array: Any) -> Any:
+        """Likewise, for a caller's array that is about to change."""
+        return self.export(array)
+
     def current_stream(self, gpu: int) -> tuple[int, Any] | None:
         """Its handle, and an object that keeps it alive."""
         return None
@@ -30,9 +34,16 @@ class Framework:
         """If arrays are mutable: a new dense one beside `like`."""
         raise NotImplementedError
 
-    def adopt(self, like: Any, result: Any) -> Any:
+    def adopt(self, like: Any, result: Any, dtype: str) -> Any:
         """If they are not: the library's view of a finished result in haliflow's memory."""
-        return like.__array_namespace__().from_dlpack(result)
+        library = like.__array_namespace__()
+        array = library.from_dlpack(result)
+        if array.dtype != getattr(library, dtype):
+            raise TypeError(
+                f"the result is {dtype}, but its library narrows that to {array.dtype}: "
+                "ask for another dtype, or in JAX set jax_enable_x64"
+            )
+        return array
 
 
 class NumPy(Framework):
@@ -48,6 +59,11 @@ class NumPy(Framework):
         return self.numpy.empty(shape, dtype)
 
 
+class MaskedNumPy(NumPy):
+    def export(self, array: Any) -> Any:
+        raise BufferError("its mask would be lost: pass its data, with mask= for what counts")
+
+
 class PyTorch(Framework):
     """`Tensor.__dlpack__` and `cuda.current_stream` each take as long as a kernel's launch."""
 
@@ -56,12 +72,21 @@ class PyTorch(Framework):
     def __init__(self, torch: Any) -> None:
         self.torch = torch
         self.to_dlpack = torch.utils.dlpack.to_dlpack
+        self.increment_version = torch.autograd.graph.increment_version
         self.streams: dict[tuple[int, int], Any] = {}
 
     def export(self, array: Any) -> Any:
         if array.requires_grad:
             raise BufferError("it requires a gradient, which haliflow does not give: detach it")
+        if array.is_neg():
+            raise BufferError("its memory lacks a pending negation: call resolve_neg()")
         return self.to_dlpack(array)
+
+    def export_to_write(self, array: Any) -> Any:
+        capsule = self.export(array)
+        # Autograd may have saved the old values for a backward pass.
+        self.increment_version(array)
+        return capsule
 
     def current_stream(self, gpu: int) -> tuple[int, Any]:
         handle = self.torch._C._cuda_getCurrentRawStream(gpu)
@@ -117,13 +142,16 @@ def _instance(framework: type[Framework], *module: Any) -> Framework:
 def framework_of(kind: type) -> Framework | None:
     """None if `kind` is not an array's type. Only a library that is in use is imported already."""
     for name, base, framework in (
+        ("numpy", "generic", None),  # Scalars, which have __dlpack__ from NumPy 2.6.
+        ("numpy.ma", "MaskedArray", MaskedNumPy),
         ("numpy", "ndarray", NumPy),
         ("torch", "Tensor", PyTorch),
         ("cupy", "ndarray", CuPy),
     ):
         module = sys.modules.get(name)
-        if module is not None and issubclass(kind, getattr(module, base)):
-            return _instance(framework, module)
+        # Another thread may still be importing the module.
+        if issubclass(kind, getattr(module, base, ())):
+            return None if framework is None else _instance(framework, module)
     if hasattr(kind, "__dlpack__") and hasattr(kind, "__array_namespace__"):
         return _instance(Framework)
     return None

@@ -69,7 +69,7 @@ def test_filters_and_mixing(library):
     assert_near(ops.gaussian_blur(a, 0.8, 3, dtype="float32"), blurred)
     halved = A.reshape(32, 2, 96, 3).mean(axis=1)
     assert_near(ops.resize(a, width=96, height=32, dtype="float32"), halved)
-    assert_near(ops.reduce_to_row(a, "mean"), A.mean(axis=0, keepdims=True))
+    assert_near(ops.reduce_to_row(a, "mean", dtype="float32"), A.mean(axis=0, keepdims=True))
     one, three = (library.put(np.full((64, 96), weight, np.float32)) for weight in (1, 3))
     assert (
         np.abs(library.back(ops.blend(a, b, one, three)) - (WIDE_A + 3 * WIDE_B) / 4).max() <= 0.5

@@ -147,6 +147,16 @@ def test_one_image_is_no_sequence(frames, words):
         fast().compute_sequence(frames)
 
 
+@pytest.mark.parametrize("kind", [hf.Farneback, hf.BtvL1])
+def test_one_image_is_no_clip_to_follow(library, kind):
+    solver = kind(library.device)
+    with pytest.raises(ValueError, match="may be one image: state layout='NHW'"):
+        solver.follow(library.put(COLOUR))
+    narrow = library.put(clip(3, width=4))
+    followed = [library.back(result) for result in solver.follow(narrow, layout="NHW")]
+    assert_same(np.stack(followed), library.back(solver.compute_sequence(narrow, layout="NHW")))
+
+
 def test_an_output_may_be_its_input_but_not_overlap_one():
     ops, frames = hf.ArrayOps(), clip(4)
     expected = np.maximum(frames, 100)
@@ -168,3 +178,55 @@ def test_a_gradient_is_not_dropped_silently():
     torch = pytest.importorskip("torch")
     with pytest.raises(TypeError, match="detach"):
         hf.ArrayOps().add(torch.ones(8, 8, requires_grad=True), 1)
+
+
+def test_a_pending_negation_is_not_dropped_silently():
+    torch = pytest.importorskip("torch")
+    negated = torch.full((8, 8), 1j).conj().imag
+    for arguments in {"a": negated}, {"a": torch.ones(8, 8), "out": negated}:
+        with pytest.raises(TypeError, match="resolve_neg"):
+            hf.ArrayOps().add(b=1, **arguments)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [lambda ops, x: ops.add(x, 1, out=x), lambda ops, x: ops.accumulate(x.clone(), x)],
+)
+def test_autograd_learns_of_a_write(write):
+    torch = pytest.importorskip("torch")
+    ops, saved = hf.ArrayOps(), torch.ones(8, 8)
+    loss = (torch.ones(8, 8, requires_grad=True) * saved).sum()
+    ops.sum(saved)
+    loss.backward(retain_graph=True)
+    write(ops, saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+    with torch.inference_mode():
+        assert (write(ops, torch.ones(8, 8)) == 2).all()
+
+
+def test_a_jax_result_is_not_narrowed_silently():
+    jax = pytest.importorskip("jax")
+    ops, image = hf.ArrayOps(), jax.numpy.array(GREY)
+    with jax.enable_x64(False), pytest.raises(TypeError, match="float64.*jax_enable_x64"):
+        ops.convert(image, "float64")
+    with jax.enable_x64(True):
+        assert_same(np.asarray(ops.convert(image, "float64")), GREY.astype(float))
+
+
+def test_a_mask_is_not_dropped_silently():
+    with pytest.raises(TypeError, match="mask="):
+        hf.ArrayOps().add(GREY, np.ma.masked_greater(GREY, 128))
+
+
+def test_a_numpy_scalar_is_a_number():
+    class Exportable(np.float32):
+        """As all are from NumPy 2.6."""
+
+        __dlpack__ = __array_namespace__ = None
+
+    ops, image = hf.ArrayOps(), COLOUR.astype(np.float32)
+    for number in image.mean(), Exportable(2):
+        assert_same(ops.subtract(image, number), image - float(number))
+    means = image.mean((0, 1))
+    assert_same(ops.subtract(image, tuple(means)), image - means)

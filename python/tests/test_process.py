@@ -1,11 +1,13 @@
 """Threads, forks, references, the command and the stubs."""
 
+import gc
 import importlib.metadata
 import importlib.util
 import signal
 import subprocess
 import sys
 import threading
+import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -60,6 +62,92 @@ with multiprocessing.get_context("fork").Pool(3) as pool:
 
 def test_a_used_and_busy_solver_works_after_a_fork():
     subprocess.run([sys.executable, "-c", FORK], check=True, timeout=120)
+
+
+DAEMON = """
+import sys, threading, time, numpy as np, haliflow as hf
+image = np.zeros((64, 64), np.float32)
+hf.write_image("a.npy", image)
+def slow_frames():
+    while True:
+        time.sleep(0.01)
+        yield image
+class Slow(np.ndarray):
+    def __dlpack__(self, **options):
+        time.sleep(0.01)
+        return super().__dlpack__(**options)
+def keep_busy():
+    while True:
+        {}
+class Lingers:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.2)
+# It ends late in the exit, which gives the thread time to ask for the GIL.
+sys.modules["lingers"] = Lingers()
+threading.Thread(target=keep_busy, daemon=True).start()
+time.sleep(0.1)
+"""
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "hf.Farneback('cpu').compute(image, image)",
+        "hf.disparity_picture(image)",
+        "hf.read_image('a.npy')",
+        "list(hf.Farneback('cpu').follow(slow_frames()))",
+        "hf.ArrayOps().sum(image.view(Slow))",
+    ],
+)
+def test_python_exits_while_a_daemon_thread_is_in_a_call(tmp_path, call):
+    command = [sys.executable, "-c", DAEMON.format(call)]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=60, check=False)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def repeated(image, count):
+    return np.broadcast_to(image, (count, *image.shape))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda image: hf.TvL1("cpu", threads=2, warps=200).compute_sequence(repeated(image, 2000)),
+        lambda image: hf.BtvL1("cpu", threads=2, scale=2, iterations=2000).compute_sequence([image] * 500),
+        lambda image: hf.ArrayOps(threads=2).sum(repeated(np.tile(image, (40, 40, 1)), 50_000)),
+        lambda image: hf.bad_pixels(*[repeated(np.ones((2000, 2000, 1), np.float32), 5000)] * 2),
+    ],
+    ids=["lanes", "superres", "array_ops", "reports"],
+)
+def test_a_signal_ends_a_long_batch(call):
+    """Each would take many times the limit."""
+    image = scene(seed=1)[..., None]
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
+    start = time.process_time()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            timer.start()
+            call(image)
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, previous)
+    assert time.process_time() - start < 4
+
+
+@pytest.mark.parametrize("solver", [hf.Farneback, hf.BtvL1])
+def test_a_cycle_through_follow_is_collected(solver):
+    class Frame(np.ndarray):
+        pass
+
+    # Both the source and the last frame lead back to the iterator.
+    frame = scene(width=32, height=24).view(Frame)
+    frame.results = solver("cpu").follow([frame] * 20)
+    next(frame.results)
+    reference = weakref.ref(frame)
+    del frame
+    gc.collect()
+    assert reference() is None
 
 
 def test_no_array_is_kept_after_a_call_or_a_failure():

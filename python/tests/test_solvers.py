@@ -144,6 +144,14 @@ def test_options_override_the_preset_and_survive_pickling():
     assert pickle.loads(pickle.dumps(hf.ArrayOps())).sum(np.ones((2, 3))) == (6,)
 
 
+def test_a_camera_survives_pickling():
+    fields = {"focal_length": 9, "baseline": 2, "principal_y": 4, "disparity_offset": 5}
+    for principal_x in 3, None:
+        copy = pickle.loads(pickle.dumps(hf.StereoCamera(**fields, principal_x=principal_x)))
+        assert {name: getattr(copy, name) for name in fields} == fields
+        assert copy.principal_x == principal_x
+
+
 @pytest.mark.parametrize(
     ("options", "error", "words"),
     [

@@ -1,5 +1,6 @@
 #include "python/bindings/array/ops.h"
 
+#include "python/bindings/gil.h"
 #include "python/bindings/module.h"
 #include "python/bindings/solver.h"
 #include "src/views.h"
@@ -20,8 +21,10 @@ void Ops::run(Call& call, const Work& work) {
             OnStream{place, call.stream_owner(), ArrayOps(device, stream)});
       },
       [&](const OnStream& idle) { return idle.place == place; });
+  Interruption interruption;
   call.run(lent->ops.device(), [&](const Stream& /*stream*/) {
     for (int item = 0; item < call.count(); ++item) {
+      interruption.check();
       work(lent->ops, item);
     }
   });
