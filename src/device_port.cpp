@@ -53,6 +53,12 @@ void DevicePort::check(const ImageView& view, std::string_view name,
   }
 }
 
+void DevicePort::check(const MutableImageView& out, std::string_view name,
+                       const ImageFormat& format) const {
+  check(ImageView(out), name, format);
+  check_writable(out, name);
+}
+
 void DevicePort::check_picture(const ImageView& view, std::string_view name) const {
   check(view, name);
   haliflow::check_picture(view, name);

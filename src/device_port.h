@@ -42,6 +42,8 @@ class DevicePort {
   void check(const ImageView& view, std::string_view name) const;
   /// Likewise, and it must have this format.
   void check(const ImageView& view, std::string_view name, const ImageFormat& format) const;
+  /// And it must not overlap itself.
+  void check(const MutableImageView& out, std::string_view name, const ImageFormat& format) const;
 
   /// Likewise, and it must be grey or colour.
   void check_picture(const ImageView& view, std::string_view name) const;

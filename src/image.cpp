@@ -69,6 +69,22 @@ void check_view(const ImageView& view, std::string_view name) {
           "must span fewer than 2^31 samples");
 }
 
+void check_writable(const ImageView& view, std::string_view name) {
+  using Axis = std::pair<std::ptrdiff_t, int>;
+  std::array axes = {Axis(std::abs(view.strides().channel), channel_count(view.channels())),
+                     Axis(std::abs(view.strides().pixel), view.width()),
+                     Axis(std::abs(view.strides().row), view.height())};
+  if (!std::ranges::is_sorted(axes)) {
+    std::ranges::sort(axes);
+  }
+  std::ptrdiff_t span = byte_count(view.type());
+  for (const auto& [stride, extent] : axes) {
+    require(extent == 1 || stride >= span, name, "strided so that it overlaps itself",
+            "must have memory for each sample");
+    span += stride * (extent - 1);
+  }
+}
+
 void check_solver_type(const ImageView& view, std::string_view name) {
   using enum SampleType;
   require(view.type() == u8 || view.type() == u16 || view.type() == f32, name,

@@ -16,6 +16,9 @@ std::string to_string(const ImageFormat& format);
 /// Throws InvalidArgument, about the image called `name`, unless the view is well formed.
 void check_view(const ImageView& view, std::string_view name);
 
+/// Likewise, unless each sample of a well-formed view has memory of its own.
+void check_writable(const ImageView& view, std::string_view name);
+
 /// Likewise, unless the solvers take its type.
 void check_solver_type(const ImageView& view, std::string_view name);
 /// Both, and it must be grey or colour.

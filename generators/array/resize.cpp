@@ -21,7 +21,7 @@ class Resize : public ArrayKernel<Resize> {
 
     const Tuple rows = neighbours(y, result_->height(), image_->height());
     stages.line(x, y) =
-        mix(cast<float>((*image_)(x, rows[0])), cast<float>((*image_)(x, rows[1])), rows[2]);
+        between(cast<float>((*image_)(x, rows[0])), cast<float>((*image_)(x, rows[1])), rows[2]);
 
     const Expr column = quotient(x, pixel);
     const Expr channel = x - column * pixel;
@@ -31,13 +31,20 @@ class Resize : public ArrayKernel<Resize> {
       return stages.line(unsafe_promise_clamped(stages.sources(x)[side], 0, image_->width() - 1),
                          y);
     };
-    stages.result(x, y) = saturate(to(), mix(source(0), source(1), stages.sources(x)[2]));
+    stages.result(x, y) = saturate(to(), between(source(0), source(1), stages.sources(x)[2]));
 
     are_rows({*image_, *result_});
     apply_schedule(stages);
   }
 
  private:
+  /// A float that is not finite reaches only the results that give it some weight.
+  Expr between(const Expr& first, const Expr& second, const Expr& share) const {
+    return from().is_float() ? select(exactly(first == second) || share == 0, first,
+                                      exactly(first * (1 - share) + second * share))
+                             : mix(first, second, share);
+  }
+
   /// Along one axis, the source's pixels before and after one of the result's, and the share of the
   /// second.
   static Tuple neighbours(const Expr& index, const Expr& length, const Expr& source_length) {

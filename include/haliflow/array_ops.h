@@ -109,7 +109,8 @@ class ArrayOps {
   std::size_t workspace_bytes() const;
 
   // The exact result, rounded to nearest even and saturated to the type of `out`. That may differ
-  // from the images' type, and `out` may be one of them.
+  // from the images' type, and `out` may be one of them. Where either type is f32, and neither is
+  // s32 or f64, the arithmetic is f32's.
   void add(const Operand& a, const Operand& b, const MutableImageView& out, const Mask& mask = {});
   void subtract(const Operand& a, const Operand& b, const MutableImageView& out,
                 const Mask& mask = {});

@@ -106,7 +106,7 @@ ImageView fold_rows(Launcher& launcher, const FoldCall& call, bool takes_greates
           call.first.location()};
 }
 
-void check_numbers(const Launcher& launcher, const ImageView& out, int count) {
+void check_numbers(const Launcher& launcher, const MutableImageView& out, int count) {
   launcher.check(out, "the output", {count, 1}, SampleType::f64, 1);
 }
 

@@ -25,7 +25,7 @@ void fold_whole(Launcher& launcher, const FoldCall& call, const MutableImageView
 ImageView fold_rows(Launcher& launcher, const FoldCall& call, bool takes_greatest);
 
 /// Throws InvalidArgument unless `out` is a row of `count` doubles.
-void check_numbers(const Launcher& launcher, const ImageView& out, int count);
+void check_numbers(const Launcher& launcher, const MutableImageView& out, int count);
 
 /// Gives `enqueue` such a row to write, and waits for it. The rest are 0.
 template <typename Enqueue>

@@ -25,7 +25,7 @@ Launcher::Launcher(Device device, Stream stream)
 // Its kernels may still be using the scratch memory.
 Launcher::~Launcher() {
   try {
-    if (scratch_bytes() > 0 || filter_) {
+    if (scratch_bytes() > 0 || !filters_.empty()) {
       stream_.synchronize(device_);
     }
   } catch (const DeviceError&) {
@@ -66,12 +66,19 @@ void Launcher::check(const ImageView& view, std::string_view name, const ImageFo
   }
 }
 
+void Launcher::check(const MutableImageView& out, std::string_view name, const ImageFormat& like,
+                     SampleType type, int channels) const {
+  check(ImageView(out), name, like, type, channels);
+  check_writable(out, name);
+}
+
 void Launcher::check_like(const ImageView& view, std::string_view name,
                           const ImageView& like) const {
   check(view, name, like.format(), like.type(), channel_count(like.channels()));
 }
 
-void Launcher::check_output(const ImageView& out, const ImageView& like, const Mask& mask) const {
+void Launcher::check_output(const MutableImageView& out, const ImageView& like,
+                            const Mask& mask) const {
   check(out, "the output", like.format(), out.type(), channel_count(like.channels()));
   check_overlap(out, like);
   check_mask(mask, out);
@@ -229,14 +236,18 @@ const Image& Launcher::mailbox() {
 }
 
 const Filter& Launcher::filter(const Weights& weights) {
-  if (weights != filter_weights_) {
-    if (filter_) {
+  constexpr std::size_t kMostFilters = 32;
+  const auto known = std::ranges::find(filters_, weights, &std::pair<Weights, Filter>::first);
+  if (known != filters_.end()) {
+    filters_.splice(filters_.begin(), filters_, known);
+  } else {
+    if (filters_.size() == kMostFilters) {
       stream_.synchronize(device_);
+      filters_.pop_back();
     }
-    filter_ = Filter(device_, weights);
-    filter_weights_ = weights;
+    filters_.emplace_front(weights, Filter(device_, weights));
   }
-  return *filter_;
+  return filters_.front().second;
 }
 
 }  // namespace haliflow::array

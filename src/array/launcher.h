@@ -3,10 +3,12 @@
 #include <array>
 #include <functional>
 #include <initializer_list>
+#include <list>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "generators/array/formats.h"
@@ -48,9 +50,13 @@ class Launcher {
   /// It must have the size of `like`, this type and this many channels.
   void check(const ImageView& view, std::string_view name, const ImageFormat& like, SampleType type,
              int channels) const;
+  /// And it must not overlap itself.
+  void check(const MutableImageView& out, std::string_view name, const ImageFormat& like,
+             SampleType type, int channels) const;
   void check_like(const ImageView& view, std::string_view name, const ImageView& like) const;
   /// Likewise, but of any type. It may be the same as `like`.
-  void check_output(const ImageView& out, const ImageView& like, const Mask& mask = {}) const;
+  void check_output(const MutableImageView& out, const ImageView& like,
+                    const Mask& mask = {}) const;
   void check_mask(const Mask& mask, const ImageView& like) const;
 
   /// Calls `work`. The calls below are valid only inside it, and so is their scratch memory.
@@ -100,7 +106,7 @@ class Launcher {
   /// A row of six doubles on the device, for numbers on their way to the host. Valid anywhere.
   const Image& mailbox();
 
-  /// On the device, until the next call with other weights. Valid anywhere.
+  /// On the device, where the last few stay. Valid anywhere.
   const Filter& filter(const Weights& weights);
 
  private:
@@ -121,8 +127,8 @@ class Launcher {
   Block slots_;
   std::vector<Block> scratch_;
   std::size_t scratch_taken_ = 0;
-  Weights filter_weights_;
-  std::optional<Filter> filter_;
+  /// The most recently used first.
+  std::list<std::pair<Weights, Filter>> filters_;
   std::optional<Image> mailbox_;
 };
 

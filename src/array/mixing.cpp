@@ -16,7 +16,7 @@ using array::Launcher;
 using array::Operation;
 
 void check_pair(const Launcher& launcher, const ImageView& a, const ImageView& b,
-                const ImageView& out, const Mask& mask = {}) {
+                const MutableImageView& out, const Mask& mask = {}) {
   launcher.check(a, "the first image");
   launcher.check_like(b, "the second image", a);
   launcher.check_output(out, a, mask);
@@ -124,10 +124,12 @@ void ArrayOps::blend(const ImageView& a, const ImageView& b, const ImageView& we
     launcher_->check(*weights, "an image of weights", a.format(), SampleType::f32, 1);
     array::check_overlap(out, *weights);
   }
+  const SampleType type = out.type() == a.type() ? a.type() : SampleType::f32;
   launcher_->run([&] {
-    launcher_->write(out, a.type(), {}, [&](const MutableImageView& result) {
-      launcher_->map(Operation::blend, {a, b, weight_a, weight_b}, result,
-                     {.channels = channel_count(a.channels())});
+    launcher_->write(out, type, {}, [&](const MutableImageView& result) {
+      launcher_->map(Operation::blend,
+                     {launcher_->as_type(a, type), launcher_->as_type(b, type), weight_a, weight_b},
+                     result, {.channels = channel_count(a.channels())});
     });
   });
 }
@@ -159,6 +161,7 @@ void ArrayOps::split(const ImageView& image, std::span<const MutableImageView> p
 
 void ArrayOps::merge(std::span<const ImageView> planes, const MutableImageView& out) {
   check_planes(*launcher_, planes, out);
+  check_writable(out, "the output");
   launcher_->run([&] {
     planes.size() == 1 ? launcher_->move(planes[0], out) : launcher_->merge(planes, out);
   });

@@ -41,9 +41,12 @@ inline bool is_aligned(const ImageView& view, bool joined) {
 }
 
 inline bool is_same_memory(const ImageView& a, const ImageView& b) {
-  return a.data() == b.data() && a.strides() == b.strides() && a.width() == b.width() &&
-         a.height() == b.height() && byte_count(a.type()) == byte_count(b.type()) &&
-         channel_count(a.channels()) == channel_count(b.channels());
+  const int channels = channel_count(a.channels());
+  return a.data() == b.data() && a.width() == b.width() && a.height() == b.height() &&
+         byte_count(a.type()) == byte_count(b.type()) && channels == channel_count(b.channels()) &&
+         (a.height() == 1 || a.strides().row == b.strides().row) &&
+         (a.width() == 1 || a.strides().pixel == b.strides().pixel) &&
+         (channels == 1 || a.strides().channel == b.strides().channel);
 }
 
 /// Throws InvalidArgument if the two may share a byte, unless they are the same samples.

@@ -41,6 +41,15 @@ TEST_P(ArrayContract, MismatchesAreRefusedAndNothingIsWritten) {
   const MutableImageView total = place(random_samples({20, 10}, SampleType::f32));
   const ImageView within_total(total.data(), old.format(), total.location());
   refuses([&] { ops().accumulate(image, total, within_total); }, "overlaps");
+  for (const std::ptrdiff_t pitch : {0, 19}) {
+    const MutableImageView folded(out.data(), out.format(), {pitch, 1, 1}, out.location());
+    refuses([&] { ops().add(image, 1, folded); }, "overlaps itself");
+    refuses([&] { ops().compare(image, Relation::less, 1, folded); }, "overlaps itself");
+    refuses([&] { ops().merge(std::array{image}, folded); }, "overlaps itself");
+    refuses([&] { ops().split(image, std::array{folded}); }, "overlaps itself");
+  }
+  const MutableImageView flat(total.data(), flow_format(20, 10), {0, 8, 4}, total.location());
+  refuses([&] { TvL1(device()).enqueue(image, image, flat); }, "the flow", "overlaps itself");
   refuses([&] { ops().laplacian(image, out, 4); }, "size is 4");
   refuses([&] { ops().box_filter(image, out, 2); }, "odd");
   refuses([&] { ops().accumulate(image, out); }, "f32 or f64");
@@ -60,6 +69,12 @@ TEST_P(ArrayContract, CropsBesideEachOtherAndChannelsOfOneImageAreApart) {
   ops().max(image.crop(0, 0, 10, 10), 0, image.crop(10, 0, 10, 10));
   ops().max(channel_of(image, 0), 0, channel_of(image, 2));
   EXPECT_TRUE(has(image, [&](int x, int y, int c) { return sample(old, x % 10, y, c % 2); }));
+}
+
+TEST_P(ArrayContract, TheStrideOfAnAxisOfOneDoesNotKeepAViewFromBeingInPlace) {
+  const MutableImageView row = place(make_image({9, 1}, [](int x, int, int) { return x; }));
+  ops().add(ImageView(row.data(), row.format(), {0, 1, 99}, row.location()), 1, row);
+  EXPECT_TRUE(has(row, [](int x, int, int) { return x + 1; }));
 }
 
 TEST_P(ArrayContract, SolversAndPngRefuseTheOtherTypes) {
@@ -128,9 +143,12 @@ TEST_P(ArrayGpu, CallsNeverWaitAndFollowEarlierWork) {
   const ImageView ones = place(make_image({64, 8}, [](int, int, int) { return 1; }));
   const MutableImageView late = place(random_samples({64, 8}, SampleType::u8));
   const MutableImageView total = place(random_samples({1, 1}, SampleType::f64));
+  const MutableImageView blurred = place(random_samples({64, 8}, SampleType::u8));
   const auto enqueue = [&] {
     own.add(late, late, late);
     own.enqueue_sum(late, total);
+    own.box_filter(ones, blurred, 3);
+    own.gaussian_blur(ones, blurred, 2);
   };
   enqueue();
   Gate gate(device(), stream);

@@ -119,6 +119,18 @@ TEST_P(ArrayFilters, BlursHaveNoSeamsAndTakeWideWindows) {
   }
 }
 
+TEST_P(ArrayFilters, ResizingKeepsInfinityAndSpreadsNanOnlyByWeight) {
+  const Image image = make_image({5, 3, SampleType::f32}, [](int x, int y, int) {
+    return y != 1 ? 1 : std::array<double, 5>{INFINITY, INFINITY, 2, NAN, 3}[x];
+  });
+  const MutableImageView same = place(random_samples(image.format(), SampleType::f32));
+  ops().resize(place(image), same);
+  EXPECT_TRUE(has(same, [&](int x, int y, int) { return sample(image, x, y); }));
+  const MutableImageView wider = place(random_samples({5, 1}, SampleType::f32));
+  ops().resize(place(image).crop(0, 1, 3, 1), wider);
+  EXPECT_TRUE(has(wider, [](int x, int, int) { return x < 4 ? INFINITY : 2; }));
+}
+
 TEST_P(ArrayFilters, ResizingAlignsPixelCentres) {
   for_each_shape(SampleType::f32, [&](ImageFormat format) {
     const Image image = random_samples(format, format.type, false);

@@ -110,6 +110,17 @@ TEST_P(ArrayMixing, BlendsAreRoundedNotTruncated) {
   EXPECT_TRUE(has(level, [](int, int, int) { return 200; }));
 }
 
+TEST_P(ArrayMixing, ABlendOfBytesKeepsItsFractionInAFloatOutput) {
+  const auto filled = [&](SampleType type, int value) {
+    return place(make_image({7, 2, type}, [=](int, int, int) { return value; }));
+  };
+  const ImageView weights = filled(SampleType::f32, 1);
+  const MutableImageView out = filled(SampleType::f32, 0);
+  ops().blend(filled(SampleType::u8, 1), filled(SampleType::u8, 2), weights, weights, out);
+  EXPECT_TRUE(has(
+      out, [](int, int, int) { return 1.5; }, 1e-4));
+}
+
 TEST_P(ArrayMixing, SplitAndMergeKeepEveryBit) {
   for (const SampleType type : kAllTypes) {
     for_each_shape(type, [&](const ImageFormat& format) {
