@@ -97,6 +97,11 @@ class FoldKernel : public ArrayKernel<FoldKernel> {
       return select(has_runs, min(run, width - steps) + at,
                     min(likely(left), width - stretch_width) + at * kFoldLanes + t);
     };
+    work.reads_byte_pairs = fold_.second == Fold::Second::operand && from().bytes() == 1;
+    if (steps > 1 && work.reads_byte_pairs) {
+      // A narrow row fills only the last steps.
+      work.step.where(work.has_runs || work.is_wide || (steps - 1 - step) * kFoldLanes < width);
+    }
     const auto read = [&](const Halide::ImageParam& image) {
       const Expr at = select(work.has_runs || work.is_wide, column(step), max(column(step), 0));
       return image(unsafe_promise_clamped(at, 0, width - 1),

@@ -16,8 +16,10 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 }  // namespace
 
 std::string with_early_start(std::string ptx) {
-  const std::size_t version = ptx.find(".version");
-  ptx.replace(version, ptx.find(".address_size") - version, ".version 7.8\n.target sm_90\n");
+  // The first version and the first target that have the wait.
+  const std::size_t version = ptx.find(' ', ptx.find(".version")) + 1;
+  ptx.replace(version, ptx.find('\n', version) - version, "7.8");
+  ptx = replaced(std::move(ptx), "sm_70", "sm_90");
   for (std::size_t at = 0; (at = ptx.find(".entry", at)) != std::string::npos;) {
     at = ptx.find('{', at) + 1;
     ptx.insert(at, "\n\tgriddepcontrol.wait;");

@@ -62,7 +62,10 @@ void schedule_gpu(Folding& stages, Schedule& schedule) {
 
   work.lane.compute_at(stages.of_block.lanes, t).store_in(MemoryType::Register);
   work.part.compute_at(work.lane, work.stretch.x).store_in(MemoryType::Register);
-  work.part.update().unroll(work.step).never_partition_all();
+  Halide::Stage steps = work.part.update().never_partition_all();
+  // In a narrow row each load has an address of its own, and a T4 would spill those of two images.
+  (work.reads_byte_pairs ? steps.specialize(work.has_runs || work.is_wide) : steps)
+      .unroll(work.step);
   Halide::Stage update = work.lane.update();
   update.never_partition_all();
   if (!Halide::Internal::can_prove(!work.has_runs)) {

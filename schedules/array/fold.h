@@ -24,6 +24,7 @@ struct LaneWork {
   Expr has_runs = {};
   /// Whether a row holds a stretch.
   Expr is_wide = {};
+  bool reads_byte_pairs = false;
 };
 
 /// Each Func merges the one before.
