@@ -17,11 +17,12 @@ constexpr const char* kTileThreads = "haliflow_tile_threads";
 
 Tile make_tile(const Recurrence& recurrence, Schedule& schedule) {
   const int steps = schedule.tuned_with_solver("fused_steps", recurrence.steps_at_once);
-  const auto axis = [&](const char* patch_name, const Expr& image_size) {
-    const int patch = schedule.tuned(patch_name, {1, 2, 4});
+  const auto axis = [&](int patch, const Expr& image_size) {
     return TileAxis{patch, (steps * recurrence.reach + patch - 1) / patch, {}, image_size};
   };
-  Tile tile{axis("patch_width", recurrence.width), axis("patch_height", recurrence.height),
+  // Narrower patches give wrong results, for a reason that is not known.
+  Tile tile{axis(schedule.tuned("patch_width", {4}), recurrence.width),
+            axis(schedule.tuned("patch_height", {1, 2, 4}), recurrence.height),
             schedule.tuned("max_threads", {256, 384, 512, 768, 1024})};
   _halide_user_assert(tile.down.patch <= runtime::kSpareRows + 1 &&
                       runtime::kRowAlignment % tile.across.patch == 0)
