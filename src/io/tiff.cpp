@@ -272,13 +272,15 @@ Image read_palette(Tiff& tiff, const Page& page) {
   const Image indices = read_samples(tiff, page, Channels::grey);
   Image image({indices.width(), indices.height(), SampleType::u8, Channels::rgb});
   std::uint8_t* sample = samples_of<std::uint8_t>(image).data();
-  with_sample_type(indices.type(), [&]<typename T>(T) {
-    for (const T index : samples_of<T>(indices)) {
+  const auto look_up = [&](const auto& all) {
+    for (const std::size_t index : all) {
       for (const std::uint16_t* entries : palette) {
-        *sample++ = entries[static_cast<std::uint16_t>(index)] >> (deep ? 8 : 0);
+        *sample++ = entries[index] >> (deep ? 8 : 0);
       }
     }
-  });
+  };
+  indices.type() == SampleType::u8 ? look_up(samples_of<std::uint8_t>(indices))
+                                   : look_up(samples_of<std::uint16_t>(indices));
   return image;
 }
 
