@@ -61,10 +61,9 @@ class FoldKernel : public ArrayKernel<FoldKernel> {
     const Expr width = first_->width();
     const Expr height = first_->height();
     const int steps = fixed("steps");
-    // These need more registers for a turn.
-    const bool takes_half = finds_extremes() || fold_.second != Fold::Second::unused;
-    const int at_once =
-        std::max(1, turns_at_once(stages.rows, from().bytes()) / (takes_half ? 2 : 1));
+    // Extremes need as many registers for a turn as a second image does.
+    const int images = finds_extremes() || fold_.second != Fold::Second::unused ? 2 : 1;
+    const int at_once = turns_at_once(stages.rows, images * from().bytes());
     const int stretch_width = steps * kFoldLanes;
     const auto ordered = [&](const Expr& index, const Expr& count) {
       return finds_extremes() ? count - 1 - index : index;

@@ -25,8 +25,8 @@ inline constexpr int kMostTermsPerLane = 32768;
 
 /// The most stretches whose loads a lane has in flight: 64 bytes where there are many `rows` of
 /// lanes.
-constexpr int turns_at_once(int rows, int sample_bytes) {
-  return rows > 1 && sample_bytes < 4 ? 4 / sample_bytes : 1;
+constexpr int turns_at_once(int rows, int bytes_read) {
+  return rows > 1 && bytes_read < 4 ? 4 / bytes_read : 1;
 }
 
 /// For each channel of a block, a fold writes a double, or else this many: the least value and its
