@@ -64,14 +64,14 @@ function(haliflow_join_kernels name)
   haliflow_archive_kernels(${name} ${name}.o)
 endfunction()
 
-# add_kernel(NAME SOURCE [GENERATOR_PARAMETER=VALUE...] [SAME_CPU_AS OTHER] [TUNED_AS ROW]
-#            [LINK LIBRARY] [FEATURES HALIDE_FEATURE...])
+# add_kernel(NAME SOURCE [GENERATOR_PARAMETER=VALUE...] [TUNED_AS ROW] [LINK LIBRARY]
+#            [FEATURES HALIDE_FEATURE...])
 #
 # Gives the solvers haliflow::kernels::NAME, in "kernels/NAME.h". Each source is a program of its
-# own, so that an edit rebuilds only its kernels. SAME_CPU_AS is for a kernel that differs from
-# OTHER only in its tuning for the GPU.
+# own, so that an edit rebuilds only its kernels. Kernels that are TUNED_AS one row of the tables
+# share its values, and the tuner times the first of them.
 function(add_kernel name source)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "SAME_CPU_AS;TUNED_AS;LINK" FEATURES)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "TUNED_AS;LINK" FEATURES)
   string(MAKE_C_IDENTIFIER "generate_${source}" generator)
   if(NOT TARGET ${generator})
     add_executable(${generator} ${source})
@@ -79,38 +79,37 @@ function(add_kernel name source)
     target_precompile_headers(${generator} REUSE_FROM haliflow_schedules)
   endif()
 
-  set(cuda_kernel ${name})
-  set(cpu_kernel ${name})
-  if(arg_SAME_CPU_AS)
-    set(cpu_kernel ${arg_SAME_CPU_AS})
+  set(row ${name})
+  if(arg_TUNED_AS)
+    set(row ${arg_TUNED_AS})
   endif()
 
   foreach(device cpu cuda)
-    set(row ${${device}_kernel})
-    if(arg_TUNED_AS)
-      set(row ${arg_TUNED_AS})
-    endif()
-    if(${device}_kernel STREQUAL name AND NOT HALIFLOW_KERNELS_FROM)
+    if(NOT HALIFLOW_KERNELS_FROM)
       haliflow_compile_kernel(${name} ${generator} ${device} ${row} FEATURES ${arg_FEATURES}
                               PARAMETERS ${arg_UNPARSED_ARGUMENTS})
       set_property(GLOBAL APPEND PROPERTY haliflow_kernel_libraries ${name}_${device})
     endif()
 
-    if(row STREQUAL name)
-      haliflow_offer_to_tuner(${device} ${name} ${generator} ${arg_UNPARSED_ARGUMENTS})
-    endif()
+    haliflow_offer_to_tuner(${device} ${row} ${name} ${generator} ${arg_UNPARSED_ARGUMENTS})
 
     # The values that the launch layer and the solvers need too: see runtime::KernelTraits.
     haliflow_schedule_values(${device} ${row} tuning fixed)
     string(REPLACE "," ";" traits "${tuning},${fixed}")
     set_property(GLOBAL PROPERTY haliflow_traits_${device}_${name} ${traits})
-    list(FILTER traits INCLUDE REGEX "^(fused_steps|interleaved|max_registers|rows|starts_early|steps):")
+    list(FILTER traits INCLUDE REGEX "^(fused_steps|interleaved|max_registers|most_pixels|rows|starts_early|steps):")
     list(SORT traits)
     list(TRANSFORM traits REPLACE "(.+):(.+)" ".\\1 = \\2")
     list(JOIN traits ", " ${device}_traits)
   endforeach()
   configure_file(${PROJECT_SOURCE_DIR}/cmake/kernel.h.in kernels/${name}.h @ONLY)
   set_property(GLOBAL APPEND PROPERTY haliflow_kernel_names ${name})
+endfunction()
+
+# Adds NAME and NAME_small, which differ only in their tuning. See src/level_kernel.h.
+function(add_level_kernels name)
+  add_kernel(${name} ${ARGN})
+  add_kernel(${name}_small ${ARGN})
 endfunction()
 
 # Makes the library haliflow_kernels, from this build's kernels or those of HALIFLOW_KERNELS_FROM.

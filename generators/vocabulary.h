@@ -21,21 +21,25 @@ inline const Var x("x");
 inline const Var y("y");
 inline const Var c("c");
 
+/// A pitch or stride of planes, in a form that shows Halide its alignment.
+inline Expr aligned(const Expr& floats) {
+  return floats / runtime::kRowAlignment * runtime::kRowAlignment;
+}
+
 /// States the layout of runtime::Planes, whose width is the pitch. The buffers have one size, so
 /// that a kernel computes one index for them all. Halide itself ties the sizes of a Tuple's
 /// elements to the first's, so the others go in `later_elements`.
 inline void are_planes(const std::vector<Halide::OutputImageParam>& buffers,
                        const std::vector<Halide::OutputImageParam>& later_elements = {}) {
-  using runtime::kRowAlignment;
-  const Expr pitch = buffers[0].dim(0).extent() / kRowAlignment * kRowAlignment;
+  const Expr pitch = aligned(buffers[0].dim(0).extent());
   const Expr height = buffers[0].dim(1).extent();
-  const Expr plane_stride = buffers[0].dim(2).stride() / kRowAlignment * kRowAlignment;
+  const Expr plane_stride = aligned(buffers[0].dim(2).stride());
   for (Halide::OutputImageParam buffer : buffers) {
     buffer.dim(0).set_bounds(0, pitch).dim(1).set_bounds(0, height).dim(2).set_min(0);
   }
   for (const auto* group : {&buffers, &later_elements}) {
     for (Halide::OutputImageParam buffer : *group) {
-      buffer.set_host_alignment(kRowAlignment * sizeof(float));
+      buffer.set_host_alignment(runtime::kRowAlignment * sizeof(float));
       buffer.dim(1).set_stride(pitch).dim(2).set_stride(plane_stride);
     }
   }

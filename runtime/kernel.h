@@ -3,7 +3,8 @@
 
 namespace haliflow::runtime {
 
-/// The tuned and fixed values that matter outside the schedule.
+/// The tuned and fixed values that matter outside the schedule. add_kernel names them too, and
+/// needs them in alphabetical order.
 struct KernelTraits {
   /// The most steps of a recurrence that one launch takes.
   int fused_steps = 1;
@@ -11,6 +12,8 @@ struct KernelTraits {
   int interleaved = 0;
   /// The cap on a GPU thread's registers; 0 leaves it to the compiler.
   int max_registers = 0;
+  /// The largest level that it serves, if it is the twin for small ones.
+  int most_pixels = 0;
   /// The rows of lanes in a block of a fold: see generators/array/fold.cpp.
   int rows = 0;
   /// Whether a GPU may set it up while the kernel before is ending: see cuda/ptx_edits.h.
@@ -24,10 +27,12 @@ struct Variant {
   Function* run;
   KernelTraits traits;
   const char* name;
+  /// Its row in schedules/tables, which other kernels may share.
+  const char* row = name;
 };
 
 template <typename Function>
-Variant(Function*, KernelTraits, const char*) -> Variant<Function>;
+Variant(Function*, KernelTraits, const char*, const char*) -> Variant<Function>;
 
 template <typename Function>
 struct Kernel {

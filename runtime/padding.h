@@ -11,4 +11,7 @@ inline constexpr int kSpareRows = 3;
 /// A kernel may read, and must discard, this many floats before or after a row of a plane.
 inline constexpr int kRowOverread = 1024;
 
+/// One table of schedules serves every GPU, so a block's shared memory must fit a T4's.
+inline constexpr unsigned kMostSharedBytes = 64 << 10;
+
 }  // namespace haliflow::runtime

@@ -1,25 +1,23 @@
 #pragma once
 
+#include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "runtime/kernel.h"
 
 namespace haliflow::runtime {
 
-/// While it lives, this thread's solvers launch a tuner's candidate in place of one built-in
-/// kernel. A solver that has run with it must never run without it, since it keeps its graphs.
+/// While it lives, this thread's solvers launch a tuner's candidate in place of the kernels of one
+/// row of the tables. A solver that has run with it must never run without it, since it keeps its
+/// graphs.
 class StandIn {
  public:
-  /// One table serves every GPU, so a candidate must fit the smallest.
-  static constexpr unsigned kMostSharedBytes = 64 << 10;
-
-  /// `run` has the kernel's arguments. If it is null, the kernel is only watched.
-  StandIn(std::string kernel, void (*run)(), int fused_steps, int max_registers)
-      : kernel_(std::move(kernel)),
-        run_(run),
-        fused_steps_(fused_steps),
-        max_registers_(max_registers) {
+  /// `run` has the kernel's arguments. With no row, kernels are only watched.
+  explicit StandIn(std::string row = {}, void (*run)() = nullptr, int fused_steps = 1,
+                   int max_registers = 0)
+      : row_(std::move(row)), run_(run), fused_steps_(fused_steps), max_registers_(max_registers) {
     current_ = this;
   }
   StandIn(const StandIn&) = delete;
@@ -27,15 +25,15 @@ class StandIn {
   ~StandIn() { current_ = nullptr; }
 
   static StandIn* of_this_thread() { return current_; }
-  bool was_asked_for() const { return was_asked_for_; }
+  bool was_asked_for(std::string_view row) const { return asked_for_.contains(row); }
 
   template <typename Function>
   Variant<Function> choose(Variant<Function> variant) {
-    if (variant.name == kernel_) {
-      was_asked_for_ = true;
-      if (run_ != nullptr) {
-        variant.run = reinterpret_cast<Function*>(run_);
-        variant.traits.fused_steps = fused_steps_;
+    if (is_asked_for(variant.row)) {
+      variant.run = reinterpret_cast<Function*>(run_);
+      variant.traits.fused_steps = fused_steps_;
+      // A row that kernels share has a fixed cap, or none.
+      if (std::string_view(variant.name) == row_) {
         variant.traits.max_registers = max_registers_;
       }
     }
@@ -43,13 +41,18 @@ class StandIn {
   }
 
  private:
+  /// Out of line, since every launch has a copy of `choose`.
+  [[gnu::noinline]] bool is_asked_for(const char* row) {
+    return *asked_for_.emplace(row).first == row_;
+  }
+
   static inline thread_local StandIn* current_ = nullptr;
 
-  std::string kernel_;
+  std::string row_;
   void (*run_)();
   int fused_steps_;
   int max_registers_;
-  bool was_asked_for_ = false;
+  std::set<std::string_view> asked_for_;
 };
 
 }  // namespace haliflow::runtime

@@ -15,6 +15,15 @@ foreach(kernel bequeath decide inherit start sweep)
   endforeach()
 endforeach()
 
+# The largest pyramid level that a kernel's twin for small levels takes.
+foreach(kernel brox_relax farneback_iterate_13 farneback_iterate_15 tvl1_iterate)
+  list(APPEND fixed_cpu_${kernel}_small most_pixels:100000)
+endforeach()
+set(fixed_cuda_brox_relax_small most_pixels:100000)
+list(APPEND fixed_cuda_farneback_iterate_13_small most_pixels:70000)
+list(APPEND fixed_cuda_farneback_iterate_15_small most_pixels:70000)
+set(fixed_cuda_tvl1_iterate_small most_pixels:100000)
+
 # The array operations, by generator. starts_early is explained in runtime/cuda/ptx_edits.h.
 set(fixed_cuda_array_fold rows:8 steps:16 finishing_lanes:48 max_registers:56 starts_early:1)
 set(fixed_cuda_array_fold_columns rows:32 starts_early:1)

@@ -7,11 +7,11 @@ namespace {
 
 using Halide::Expr;
 
-class SingleInstructions : public ir::IRMutator {
-  using IRMutator::visit;
+class SingleInstructions : public ir::GpuMutator {
+  using GpuMutator::visit;
 
   bool applies_to(const Halide::Type& type) const {
-    return on_gpu_ && type.element_of() == Halide::Float(32);
+    return is_on_gpu() && type.element_of() == Halide::Float(32);
   }
 
   Expr instruction(const char* name, const std::vector<Expr>& arguments) {
@@ -20,32 +20,27 @@ class SingleInstructions : public ir::IRMutator {
 
   template <typename Node>
   Expr extremum(const Node* node, const char* name) {
-    return applies_to(node->type) ? instruction(name, {node->a, node->b}) : IRMutator::visit(node);
+    return applies_to(node->type) ? instruction(name, {node->a, node->b}) : GpuMutator::visit(node);
   }
 
   Expr visit(const ir::Min* node) override { return extremum(node, "llvm.minnum.f32"); }
   Expr visit(const ir::Max* node) override { return extremum(node, "llvm.maxnum.f32"); }
 
-  ir::Stmt visit(const ir::For* loop) override {
-    const ir::ScopedValue<bool> scope(on_gpu_, on_gpu_ || ir::is_gpu(loop->for_type));
-    return IRMutator::visit(loop);
-  }
-
   Expr visit(const ir::Call* call) override {
-    if (on_gpu_ && call->name == "sqrt_f32") {
+    if (is_on_gpu() && call->name == "sqrt_f32") {
       return instruction("llvm.nvvm.sqrt.approx.ftz.f", call->args);
     }
     if (call->is_intrinsic(ir::Call::abs) && applies_to(call->type)) {
       return instruction("llvm.fabs.f32", call->args);
     }
-    return IRMutator::visit(call);
+    return GpuMutator::visit(call);
   }
 
   Expr visit(const ir::Div* quotient) override {
     if (applies_to(quotient->type)) {
       return mutate(quotient->a) * instruction("llvm.nvvm.rcp.approx.ftz.f", {quotient->b});
     }
-    return IRMutator::visit(quotient);
+    return GpuMutator::visit(quotient);
   }
 
   /// The absolute difference that `term` converts to an int, if it is one.
@@ -58,16 +53,14 @@ class SingleInstructions : public ir::IRMutator {
   Expr visit(const ir::Add* sum) override {
     for (const auto& [term, rest] : {std::pair(sum->a, sum->b), std::pair(sum->b, sum->a)}) {
       const ir::Call* difference = absolute_difference(term);
-      if (on_gpu_ && sum->type == Halide::Int(32) && difference != nullptr) {
+      if (is_on_gpu() && sum->type == Halide::Int(32) && difference != nullptr) {
         return Halide::cast<int>(
             instruction("llvm.nvvm.sad.ui",
                         {difference->args[0], difference->args[1], Halide::cast<uint32_t>(rest)}));
       }
     }
-    return IRMutator::visit(sum);
+    return GpuMutator::visit(sum);
   }
-
-  bool on_gpu_ = false;
 };
 
 }  // namespace

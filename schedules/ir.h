@@ -62,6 +62,22 @@ inline Stmt rebuilt(const For& loop, const Expr& extent, const Stmt& body) {
                    loop.device_api, body);
 }
 
+/// A pass that treats a GPU's code apart from its host's.
+class GpuMutator : public IRMutator {
+ protected:
+  using IRMutator::visit;
+
+  bool is_on_gpu() const { return is_on_gpu_; }
+
+  Stmt visit(const For* loop) override {
+    const ScopedValue<bool> scope(is_on_gpu_, is_on_gpu_ || is_gpu(loop->for_type));
+    return IRMutator::visit(loop);
+  }
+
+ private:
+  bool is_on_gpu_ = false;
+};
+
 inline Stmt barrier() {
   return Evaluate::make(Call::make(Halide::Int(32), Call::gpu_thread_barrier,
                                    {CodeGen_GPU_Dev::MemoryFenceType::Shared}, Call::Intrinsic));

@@ -20,21 +20,23 @@ struct Separable {
 
 /// A block filters its tile's columns into shared memory. Each filter gives a thread a run of
 /// pixels along its own direction, so that their taps share loads.
-inline void schedule_gpu(Separable& stages, Schedule& /*schedule*/) {
+inline void schedule_gpu(Separable& stages, Schedule& schedule) {
   using Halide::MemoryType;
   using Halide::TailStrategy;
   const Var block_x("block_x");
   const Var block_y("block_y");
   const Var run("run");
   const Var thread("thread");
-  constexpr int kTile = 32;
   constexpr int kRowRun = 4;
-  constexpr int kColumnRun = 8;
-  const int wide = kTile + 2 * stages.reach;
+  const int tile_width = schedule.tuned("tile_width", {32, 64, 128});
+  const int tile_height = schedule.tuned("tile_height", {32, 8, 16});
+  const int column_run = schedule.tuned("column_run", {8, 2, 4});
+  const int wide = tile_width + 2 * stages.reach;
 
   split_into_groups(stages.output, stages.channels);
   stages.output.split(x, x, run, kRowRun, TailStrategy::RoundUp)
-      .tile(x, y, block_x, block_y, x, y, kTile / kRowRun, kTile, TailStrategy::GuardWithIf)
+      .tile(x, y, block_x, block_y, x, y, tile_width / kRowRun, tile_height,
+            TailStrategy::GuardWithIf)
       .reorder(run, c, x, y, block_x, block_y, group)
       .fuse(x, y, thread)
       .gpu_blocks(block_x, block_y, group)
@@ -45,10 +47,10 @@ inline void schedule_gpu(Separable& stages, Schedule& /*schedule*/) {
   Func shared = stages.widened;
   shared.compute_at(stages.output, block_x)
       .bound_extent(x, wide)
-      .bound_extent(y, kTile)
+      .bound_extent(y, tile_height)
       .bound_extent(c, 1)
       .bound_storage(x, wide | 1)
-      .split(y, y, run, kColumnRun, TailStrategy::RoundUp)
+      .split(y, y, run, column_run, TailStrategy::RoundUp)
       .reorder(run, c, x, y)
       .fuse(x, y, thread)
       .gpu_threads(thread)
@@ -58,7 +60,7 @@ inline void schedule_gpu(Separable& stages, Schedule& /*schedule*/) {
   stages.down.compute_at(shared, thread)
       .store_in(MemoryType::Register)
       .bound_extent(x, 1)
-      .bound_extent(y, kColumnRun)
+      .bound_extent(y, column_run)
       .bound_extent(c, 1)
       .unroll(y);
 }

@@ -65,13 +65,17 @@ function(haliflow_schedule_values device row tuning_variable fixed_variable)
   endforeach()
 endfunction()
 
-# Lists a kernel for tools/tune, with its generator's parameters. Only such a kernel may have a row.
-function(haliflow_offer_to_tuner device name generator)
-  haliflow_schedule_values(${device} ${name} tuning fixed)
+# Lists a row for tools/tune, with the generator's parameters for its first kernel.
+function(haliflow_offer_to_tuner device row kernel generator)
+  get_property(offered GLOBAL PROPERTY haliflow_tunable_${device})
+  if(row IN_LIST offered)
+    return()
+  endif()
+  haliflow_schedule_values(${device} ${row} tuning fixed)
   list(JOIN ARGN " " parameters)
-  set_property(GLOBAL APPEND PROPERTY haliflow_tunable_${device} ${name})
+  set_property(GLOBAL APPEND PROPERTY haliflow_tunable_${device} ${row})
   set_property(GLOBAL APPEND PROPERTY haliflow_recipes
-               "\"${device}/${name}\": {\"target\": \"${generator}\", \"program\": \"$<TARGET_FILE:${generator}>\", \"parameters\": \"${parameters}\", \"fixed\": \"${fixed}\"}")
+               "\"${device}/${row}\": {\"kernel\": \"${kernel}\", \"target\": \"${generator}\", \"program\": \"$<TARGET_FILE:${generator}>\", \"parameters\": \"${parameters}\", \"fixed\": \"${fixed}\"}")
 endfunction()
 
 function(haliflow_check_tables)

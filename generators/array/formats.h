@@ -16,6 +16,9 @@ inline constexpr int kRaises = 1;
 inline constexpr int kConjugates = 1;
 inline constexpr int kByRows = 2;
 
+/// A map that reads only adjacent pixels takes its fast path on at least this many rows.
+inline constexpr int kStencilRows = 4;
+
 /// A fold gives this many lanes a row's elements in turn. Any number of channels divides it, so a
 /// lane sees one channel.
 inline constexpr int kFoldLanes = 48;

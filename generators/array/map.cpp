@@ -37,8 +37,7 @@ class MapKernel : public ArrayKernel<MapKernel> {
       are_rows({*image});
       widest = std::max(widest, image->type().bytes());
     }
-    Mapping mapping{*result_, map_.joins_channels ? 1 : operands.channels, run_of(widest),
-                    map_.rows, plain};
+    Mapping mapping{*result_, map_.joins_channels ? 1 : operands.channels, run_of(widest), plain};
     if (map_.has_shortcut) {
       mapping.shortcut = flags == 0;
     }

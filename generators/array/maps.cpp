@@ -96,7 +96,6 @@ Expr merge(const Operands& in) {
 
 Map laplacian_of(int size) {
   return {.value = [size](const Operands& in) { return laplacian(in, size); },
-          .rows = size <= 3 ? 4 : 1,
           .has_shortcut = true,
           .reach = std::max(1, size / 2)};
 }

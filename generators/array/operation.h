@@ -44,8 +44,6 @@ struct Map {
   };
   /// Whether a pixel of the result has one element, and not one for each channel.
   bool joins_channels = false;
-  /// Rows that a GPU thread takes together, because they share loads.
-  int rows = 1;
   /// Whether it has much less to do when the flags are 0.
   bool has_shortcut = false;
   /// How far away it reads neighbours.

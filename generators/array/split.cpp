@@ -23,7 +23,7 @@ class Split : public ArrayKernel<Split> {
     planes(x, y) = Tuple(values);
 
     are_rows({*image_, planes.output_buffers()[0]});
-    apply_schedule(Mapping{planes, 1, run_of(image_->type().bytes()), 1, is_plain});
+    apply_schedule(Mapping{planes, 1, run_of(image_->type().bytes()), is_plain});
   }
 
  private:

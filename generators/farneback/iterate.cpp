@@ -31,13 +31,11 @@ class FarnebackIterate : public Kernel<FarnebackIterate> {
     WindowedSolve stages{.source = pixel_equations(first, second, flow, width, inertia),
                          .output = solved,
                          .reach = reach};
-    // The edge repeats: above and below before the filter down the columns, left and right after
-    // it.
-    stages.heightened(x, y) = stages.source.equations(x, clamp(y, 0, flow.height() - 1));
     std::vector<Expr> means;
     for (int plane = 0; plane < kEquationPlanes; ++plane) {
       Func down("down");
-      down(x, y) = window([&](int k) { return Expr(stages.heightened(x, y + k)[plane]); });
+      down(x, y) = window([&](int k) { return Expr(stages.source.equations(x, y + k)[plane]); });
+      // The left and right edges repeat only now, which costs one clamp for all taps.
       Func wide("widened");
       wide(x, y) = down(clamp(likely(x), 0, width - 1), y);
       means.push_back(window([&](int k) { return Expr(wide(x + k, y)); }));

@@ -1,7 +1,7 @@
-#include "schedules/pyramid/blur_and_sample.h"
 #include "generators/taps.h"
 #include "generators/vocabulary.h"
 #include "schedules/kernel.h"
+#include "schedules/tap_sums.h"
 
 namespace haliflow {
 
@@ -36,7 +36,7 @@ class BlurAndSample : public Kernel<BlurAndSample> {
 
     are_planes({source});
     are_planes({sampled});
-    apply_schedule(AxisFilter{sums, tap, sampled});
+    apply_schedule(TapSums{sums, tap, sampled});
   }
 };
 

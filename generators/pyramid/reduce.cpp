@@ -1,6 +1,6 @@
-#include "schedules/pyramid/reduce.h"
 #include "generators/vocabulary.h"
 #include "schedules/kernel.h"
+#include "schedules/tap_sums.h"
 
 namespace haliflow {
 
@@ -30,7 +30,7 @@ class Reduce : public Kernel<Reduce> {
 
     are_planes({source});
     are_planes({reduced});
-    apply_schedule(Reduction{sums, tap, reduced});
+    apply_schedule(TapSums{sums, tap, reduced});
   }
 
  private:

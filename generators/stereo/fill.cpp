@@ -1,4 +1,5 @@
 #include "schedules/stereo/fill.h"
+#include "generators/stereo/formats.h"
 #include "generators/vocabulary.h"
 #include "schedules/kernel.h"
 

@@ -12,6 +12,11 @@ inline constexpr int kStepsPerPixel = 16;
 /// The coarsest level tries this many disparities at a time.
 inline constexpr int kDisparityRun = 16;
 
+/// Costs are summed in tiles, of which the largest block has this many along a side.
+inline constexpr int kMostTiles = 16;
+/// The pixels that one word of a row's mask holds.
+inline constexpr int kWordBits = 32;
+
 /// A level is an array over (slot in run, x / 2, y, run, field). A pixel's colour on the
 /// checkerboard is (x + y) % 2, and each field holds the pixels of one colour. The last run is
 /// filled up with copies of the last slot, which change no message.

@@ -33,7 +33,7 @@ class AssessCells : public Kernel<AssessCells> {
     assessment(x, y, c) = mux(c, {1 / linear_part, confidence});
 
     are_planes({assessment, placements});
-    noise_sums.dim(0).set_bounds(0, 2);
+    is_survey_result(noise_sums);
     apply_schedule(PerPixel{.output = assessment, .channels = 2, .shared = {steps}});
   }
 };

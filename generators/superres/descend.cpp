@@ -63,7 +63,7 @@ class Descend : public Kernel<Descend> {
     next(x, y, c) = own + correction(x, y, c) + prior * (2 * pull);
 
     are_planes({next, estimate, correction});
-    apply_schedule(PlaneByPlane{next, {origin}, reach <= 3 ? row : Func(), reach});
+    apply_schedule(PlaneByPlane{next, {origin}, row, reach});
   }
 };
 

@@ -29,7 +29,7 @@ class ExportFrame : public Kernel<ExportFrame> {
 
     are_planes({estimate});
     is_strided(image);
-    contrast_sums.dim(0).set_bounds(0, 2);
+    is_survey_result(contrast_sums);
     apply_schedule(PerPixel{.output = image, .padded = false});
   }
 };

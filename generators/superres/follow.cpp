@@ -39,7 +39,7 @@ class Follow : public Kernel<Follow> {
     extended(x, y, c) = mux(c, Tuple(next(x, y)));
 
     are_planes({extended, track, onward, back});
-    trust_sums.dim(0).set_bounds(0, 2);
+    is_survey_result(trust_sums);
     apply_schedule(PerPixel{.output = extended, .channels = 3, .shared = {next}});
   }
 };

@@ -27,4 +27,7 @@ inline constexpr int kWeightSteps = (1 << kFieldBits) - 1;
 /// A survey looks at a grid of this many points each way, and gives two sums.
 inline constexpr int kSurveySide = 64;
 
+/// Frames are taken in runs of this many, so that their loads overlap.
+inline constexpr int kFrameRun = 3;
+
 }  // namespace haliflow::superres

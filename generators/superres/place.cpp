@@ -41,8 +41,8 @@ class Place : public Kernel<Place> {
                           as_field(weight, kWeightSteps, kWeightField);
 
     are_planes({placements, track, samples, differences, base});
-    noise_sums.dim(0).set_bounds(0, 2);
-    trust_sums.dim(0).set_bounds(0, 2);
+    is_survey_result(noise_sums);
+    is_survey_result(trust_sums);
     apply_schedule(PerPixel{.output = placements, .channels = 1});
   }
 

@@ -6,6 +6,11 @@
 
 namespace haliflow::superres {
 
+/// States the layout of a Survey's two sums.
+inline void is_survey_result(Halide::OutputImageParam sums) {
+  sums.dim(0).set_bounds(0, 2);
+}
+
 struct Survey {
   /// `terms` is a Tuple of two floats from 0 to 100, over (x, y). They are added to `sums`.
   Survey(const Func& terms, const Expr& width, const Expr& height, const Func& output)
@@ -16,7 +21,7 @@ struct Survey {
     const Tuple values = terms(spread(point.y, width), spread(point.z, height));
     sums(c) = Halide::undef<int32_t>();
     sums(point.x) += Halide::cast<int>(round(mux(point.x, values) * 4096));
-    sums.output_buffer().dim(0).set_bounds(0, 2);
+    is_survey_result(sums.output_buffer());
   }
 
   Func sums;

@@ -21,7 +21,7 @@ class SurveyTrust : public Kernel<SurveyTrust> {
     terms(x, y) = {has_detail, has_detail * trust.weight};
 
     are_planes({track, differences, base});
-    noise_sums.dim(0).set_bounds(0, 2);
+    is_survey_result(noise_sums);
     apply_schedule(Survey(terms, min(width, base.width()), base.height(), sums));
   }
 };

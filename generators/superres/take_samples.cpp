@@ -24,7 +24,7 @@ class TakeSamples : public Kernel<TakeSamples> {
                        contrast_stretch(contrast_sums);
 
     are_planes({samples, frame, track});
-    contrast_sums.dim(0).set_bounds(0, 2);
+    is_survey_result(contrast_sums);
     apply_schedule(PerPixel{.output = samples});
   }
 };

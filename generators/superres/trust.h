@@ -48,6 +48,7 @@ struct Trust {
       }
       variance = max(variance, own_variance);
       energy = max(energy, own_energy);
+      // These tolerances, in squared grey levels, were tuned on clips with ground truth.
       const Expr contrast = min(own_variance, 4 * roughness);
       weight *= within(bias, 0.2F * contrast + noise * noise + 2) *
                 within(own_energy, 4 * (contrast + noise * noise) + 10);

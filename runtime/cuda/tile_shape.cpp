@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/padding.h"
+#include "runtime/planes.h"
 
 namespace haliflow::runtime {
 namespace {
@@ -14,10 +15,6 @@ constexpr int kWarp = 32;
 constexpr int kThreadsAbreast = 4 * kWarp;
 /// Wider tiles only add halo, and would read too far past the end of a row.
 constexpr int kWidestTile = kRowOverread / 4;
-
-int divide_up(int value, int divisor) {
-  return (value + divisor - 1) / divisor;
-}
 
 int blocks_along(const TileRequest::Axis& axis, int threads) {
   return divide_up(axis.image_size, (threads - 2 * axis.halo_threads) * axis.patch);

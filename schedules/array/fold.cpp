@@ -92,18 +92,18 @@ void schedule_gpu(Folding& stages, Schedule& schedule) {
   finish_in_last_block(schedule, stages.partials.name());
 }
 
-void schedule_cpu(Folding& stages, Schedule& /*schedule*/) {
+void schedule_cpu(Folding& stages, Schedule& schedule) {
   // LLVM makes a poor job of vectors whose length is no power of two.
-  constexpr int kVector = 16;
+  const int vector = schedule.tuned("lanes", {16, 8});
   const Var piece("piece");
   LaneWork& work = stages.work;
   LaneMerger& tree = stages.of_block;
   stages.partials.parallel(block).unroll(c);
   keep_on_stack({work.lane, tree.classes}, {stages.partials, block});
   keep_on_stack({tree.totals}, {stages.partials, t});
-  work.lane.bound(t, 0, kFoldLanes).bound(u, 0, stages.rows).vectorize(t, kVector);
+  work.lane.bound(t, 0, kFoldLanes).bound(u, 0, stages.rows).vectorize(t, vector);
   work.lane.update()
-      .split(t, piece, t, kVector)
+      .split(t, piece, t, vector)
       .reorder(t, piece, work.stretch.x, work.stretch.y, work.stretch.z)
       .vectorize(t)
       .unroll(piece)
@@ -118,8 +118,10 @@ void schedule_cpu(Folding& stages, Schedule& /*schedule*/) {
   keep_on_stack({stages.of_image.lanes}, {stages.values, block});
 }
 
-void schedule_gpu(ColumnFolding& stages, Schedule& /*schedule*/) {
-  stages.line.gpu_tile(x, block, x, 32, TailStrategy::GuardWithIf).never_partition_all();
+void schedule_gpu(ColumnFolding& stages, Schedule& schedule) {
+  stages.line
+      .gpu_tile(x, block, x, schedule.tuned("threads_across", {32, 16}), TailStrategy::GuardWithIf)
+      .never_partition_all();
   share(stages.lanes, {stages.line, block}, x, u);
   stages.lanes.update().never_partition_all();
   stages.totals.compute_at(stages.line, x).store_in(MemoryType::Register);
@@ -128,14 +130,14 @@ void schedule_gpu(ColumnFolding& stages, Schedule& /*schedule*/) {
 /// A task takes a strip whose sums stay in the cache.
 void schedule_cpu(ColumnFolding& stages, Schedule& schedule) {
   const Var strip("strip");
-  constexpr int kStrip = 1024;
-  stages.line.split(x, strip, x, kStrip, TailStrategy::GuardWithIf)
+  const int columns = schedule.tuned("tile_width", {1024, 512, 2048});
+  stages.line.split(x, strip, x, columns, TailStrategy::GuardWithIf)
       .parallel(strip)
       .vectorize(x, schedule.lanes(), TailStrategy::GuardWithIf);
   for (Func func : {stages.lanes, stages.totals}) {
     func.compute_at(stages.line, strip)
         .store_in(MemoryType::Stack)
-        .bound_storage(x, kStrip)
+        .bound_storage(x, columns)
         .vectorize(x, schedule.lanes(), TailStrategy::RoundUp);
     func.update().reorder(x, func.rvars()[0]).vectorize(x, schedule.lanes(), TailStrategy::RoundUp);
   }

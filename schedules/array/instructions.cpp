@@ -7,27 +7,22 @@ namespace {
 
 using Halide::Expr;
 
-class ChooseInstructions : public ir::IRMutator {
-  using IRMutator::visit;
-
-  ir::Stmt visit(const ir::For* loop) override {
-    const ir::ScopedValue<bool> scope(on_gpu_, on_gpu_ || ir::is_gpu(loop->for_type));
-    return IRMutator::visit(loop);
-  }
+class ChooseInstructions : public ir::GpuMutator {
+  using GpuMutator::visit;
 
   Expr visit(const ir::Call* call) override {
-    if (on_gpu_ && call->is_intrinsic(ir::Call::strict_mul)) {
+    if (is_on_gpu() && call->is_intrinsic(ir::Call::strict_mul)) {
       return ir::Call::make(call->type,
                             call->type.bits() == 32 ? "llvm.nvvm.mul.rn.f" : "llvm.nvvm.mul.rn.d",
                             mutate(call->args), ir::Call::PureExtern);
     }
-    return is_narrow_distance(call) ? cast(call->type, distance(*call)) : IRMutator::visit(call);
+    return is_narrow_distance(call) ? cast(call->type, distance(*call)) : GpuMutator::visit(call);
   }
 
   Expr visit(const ir::Cast* conversion) override {
     const auto* call = conversion->value.as<ir::Call>();
     return is_narrow_distance(call) ? cast(conversion->type, distance(*call))
-                                    : IRMutator::visit(conversion);
+                                    : GpuMutator::visit(conversion);
   }
 
   // Halide writes every ordering of integers as one of these two.
@@ -39,13 +34,13 @@ class ChooseInstructions : public ir::IRMutator {
     const Expr& a = ordering->a;
     const Expr& b = ordering->b;
     if (!is_narrow_distance(a.as<ir::Call>()) && !is_narrow_distance(b.as<ir::Call>())) {
-      return IRMutator::visit(ordering);
+      return GpuMutator::visit(ordering);
     }
     return Ordering::make(mutate(Halide::cast<int>(a)), mutate(Halide::cast<int>(b)));
   }
 
   bool is_narrow_distance(const ir::Call* call) const {
-    return on_gpu_ && call != nullptr && call->is_intrinsic(ir::Call::absd) &&
+    return is_on_gpu() && call != nullptr && call->is_intrinsic(ir::Call::absd) &&
            call->type.bits() < 32;
   }
 
@@ -54,8 +49,6 @@ class ChooseInstructions : public ir::IRMutator {
     return ir::Call::make(Halide::Int(32), "llvm.nvvm.sad.i", {wide(0), wide(1), 0},
                           ir::Call::PureExtern);
   }
-
-  bool on_gpu_ = false;
 };
 
 }  // namespace

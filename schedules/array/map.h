@@ -29,7 +29,6 @@ struct Mapping {
   /// The output's elements in a pixel.
   int channels = 1;
   int run = 1;
-  int rows = 1;
   /// Whether runs can be loaded and stored whole.
   Expr is_plain;
   /// A condition that is worth code of its own, if there is one.

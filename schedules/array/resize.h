@@ -15,12 +15,14 @@ struct Resizing {
   Expr source_width;
 };
 
-/// A thread takes four rows, which share their sources.
-inline void schedule_gpu(Resizing& stages, Schedule& /*schedule*/) {
+/// A thread takes a few rows, which share their sources.
+inline void schedule_gpu(Resizing& stages, Schedule& schedule) {
   using Halide::TailStrategy;
   const Var block_x("block_x");
   const Var block_y("block_y");
-  stages.result.tile(x, y, block_x, block_y, x, y, 128, 4, TailStrategy::GuardWithIf)
+  stages.result
+      .tile(x, y, block_x, block_y, x, y, schedule.tuned("threads", {128, 64, 256}),
+            schedule.tuned("column_run", {4, 2, 8}), TailStrategy::GuardWithIf)
       .reorder(y, x)
       .unroll(y)
       .gpu_blocks(block_x, block_y)
@@ -34,7 +36,8 @@ inline void schedule_cpu(Resizing& stages, Schedule& schedule) {
   using Halide::TailStrategy;
   const Var task("task");
   const Halide::OutputImageParam result = stages.result.output_buffers()[0];
-  const Expr rows = clamp(result.height(), 1, max(1, (1 << 16) / result.width()));
+  const int elements = schedule.tuned("task_elements", {1 << 16, 1 << 15, 1 << 17});
+  const Expr rows = clamp(result.height(), 1, max(1, elements / result.width()));
   stages.result.split(y, task, y, rows, TailStrategy::GuardWithIf)
       .parallel(task)
       .vectorize(x, schedule.lanes(), TailStrategy::GuardWithIf);

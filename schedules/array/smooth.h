@@ -21,17 +21,17 @@ struct Smoothing {
 };
 
 /// A thread takes a column of the tile, whose rows share their taps.
-inline void schedule_gpu(Smoothing& stages, Schedule& /*schedule*/) {
+inline void schedule_gpu(Smoothing& stages, Schedule& schedule) {
   using Halide::MemoryType;
   using Halide::TailStrategy;
   const Var block_x("block_x");
   const Var block_y("block_y");
   const Var turn("turn");
-  constexpr int kThreads = 256;
-  constexpr int kRows = 8;
+  const int threads = schedule.tuned("threads", {256, 192, 384});
+  const int rows = schedule.tuned("column_run", {8, 4});
   // This leaves threads for the halo of a usual window.
-  constexpr int kWidth = kThreads - 64;
-  stages.result.tile(x, y, block_x, block_y, x, y, kWidth, kRows, TailStrategy::GuardWithIf)
+  const int width = threads - 64;
+  stages.result.tile(x, y, block_x, block_y, x, y, width, rows, TailStrategy::GuardWithIf)
       .reorder(y, x)
       .unroll(y)
       .gpu_blocks(block_x, block_y)
@@ -39,9 +39,9 @@ inline void schedule_gpu(Smoothing& stages, Schedule& /*schedule*/) {
       .never_partition_all();
   for (Func shared : {stages.line, stages.padded}) {
     shared.compute_at(stages.result, block_x)
-        .bound_storage(x, kWidth + 2 * stages.halo + 16)
-        .bound_extent(y, kRows)
-        .split(x, turn, x, kThreads, TailStrategy::GuardWithIf)
+        .bound_storage(x, width + 2 * stages.halo + 16)
+        .bound_extent(y, rows)
+        .split(x, turn, x, threads, TailStrategy::GuardWithIf)
         .reorder(y, turn, x)
         .unroll(y)
         .gpu_threads(x)
@@ -50,12 +50,12 @@ inline void schedule_gpu(Smoothing& stages, Schedule& /*schedule*/) {
   stages.down.compute_at(stages.line, turn);
   stages.across.compute_at(stages.result, x);
   for (Func sums : {stages.down, stages.across}) {
-    sums.store_in(MemoryType::Register).bound_extent(x, 1).bound_extent(y, kRows).unroll(y);
+    sums.store_in(MemoryType::Register).bound_extent(x, 1).bound_extent(y, rows).unroll(y);
     sums.update().reorder(y, stages.tap).unroll(y).never_partition_all();
   }
 }
 
-/// Four vectors are summed at once, to hide the latency of each sum.
+/// Several vectors are summed at once, to hide the latency of each sum.
 inline void schedule_cpu(Smoothing& stages, Schedule& schedule) {
   using Halide::MemoryType;
   using Halide::TailStrategy;
@@ -63,7 +63,7 @@ inline void schedule_cpu(Smoothing& stages, Schedule& schedule) {
   const Var task("task");
   const Var lane("lane");
   constexpr int kPiece = 4096;
-  const int run = 4 * schedule.lanes();
+  const int run = schedule.tuned("vectors", {4, 2, 8}) * schedule.lanes();
   const Halide::OutputImageParam result = stages.result.output_buffers()[0];
   const Expr rows = clamp((1 << 16) / result.width(), 64, 1 << 16);
   stages.result

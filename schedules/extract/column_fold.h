@@ -21,10 +21,13 @@ inline void fold_in_registers(ColumnFold& stages) {
 }
 
 /// A thread walks down a column, so a warp reads along rows.
-inline void schedule_gpu(ColumnFold& stages, Schedule& /*schedule*/) {
+inline void schedule_gpu(ColumnFold& stages, Schedule& schedule) {
   const Var block("block");
   fold_in_registers(stages);
-  stages.output.gpu_tile(x, block, x, 32, Halide::TailStrategy::GuardWithIf).never_partition_all();
+  stages.output
+      .gpu_tile(x, block, x, schedule.tuned("threads", {32, 64, 128}),
+                Halide::TailStrategy::GuardWithIf)
+      .never_partition_all();
 }
 
 /// Beside the solver's time this is too little to share among threads.

@@ -14,7 +14,7 @@ inline void lay_out_expansion(Halide::OutputImageParam expansion, const Schedule
   if (schedule.fixed("interleaved") == 0) {
     return;
   }
-  const Expr pitch = expansion.dim(0).extent() / runtime::kRowAlignment * runtime::kRowAlignment;
+  const Expr pitch = aligned(expansion.dim(0).extent());
   expansion.dim(0).set_stride(kCoefficients).dim(1).set_stride(kCoefficients * pitch);
   expansion.dim(2).set_bounds(0, kCoefficients).set_stride(1);
 }
@@ -22,6 +22,8 @@ inline void lay_out_expansion(Halide::OutputImageParam expansion, const Schedule
 struct EquationStages {
   std::vector<Halide::ImageParam> expansions;
   Expr width;
+  /// The flow so far.
+  Func guess;
   /// Where each pixel lands.
   Func landing;
   /// Its coefficients combined with the second expansion's there, over (x, y, c).

@@ -14,11 +14,10 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
   const Var block_y("block_y");
   const Var run("run");
   const Var thread("thread");
-  const Var pass("pass");
   constexpr int kRowRun = 4;
-  const int tile_width = schedule.tuned("tile_width", {16, 32, 40, 48, 64});
-  const int tile_height = schedule.tuned("tile_height", {16, 24, 32, 48});
-  const int column_run = schedule.tuned("column_run", {2, 4, 8});
+  const int tile_width = schedule.tuned("tile_width", {16, 20, 32, 36, 40, 48, 52, 64});
+  const int tile_height = schedule.tuned("tile_height", {16, 8, 12, 18, 20, 24, 28, 30, 32, 36});
+  const int column_run = schedule.tuned("column_run", {2, 4, 5, 6, 7, 8});
   const int wide = tile_width + 2 * stages.reach;
   lay_out_expansions(stages.source, schedule);
 
@@ -60,20 +59,28 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
         .unroll(y);
   }
 
-  stages.heightened.compute_at(output, block_x)
+  // A thread forms the equations of a run of one column. It reads the flow of them all first, so
+  // that each then waits for memory only once.
+  const int high = tile_height + 2 * stages.reach;
+  const int runs = std::max(1, schedule.tuned("threads", {256, 384, 512, 640, 800, 928}) / wide);
+  const int rows = (high + runs - 1) / runs;
+  Func equations = stages.source.equations;
+  equations.compute_at(output, block_x)
       .bound_extent(x, wide)
-      .bound_extent(y, tile_height + 2 * stages.reach)
+      .bound_extent(y, (high + rows - 1) / rows * rows)
+      .split(y, y, run, rows, TailStrategy::RoundUp)
+      .reorder(run, x, y)
       .fuse(x, y, thread)
-      .split(thread, pass, thread, schedule.tuned("threads", {256, 384, 512, 800, 928}),
-             TailStrategy::GuardWithIf)
-      .reorder(pass, thread)
       .gpu_threads(thread)
       .never_partition_all();
-
-  stages.source.equations.compute_at(stages.heightened, pass)
-      .store_in(MemoryType::Register)
-      .bound_extent(x, 1)
-      .bound_extent(y, 1);
+  if (schedule.tuned("unrolls", {0, 1}) != 0) {
+    equations.unroll(run);
+    stages.source.guess.compute_at(equations, thread)
+        .store_in(MemoryType::Register)
+        .bound_extent(x, 1)
+        .bound_extent(y, rows)
+        .unroll(y);
+  }
 }
 
 void schedule_cpu(WindowedSolve& stages, Schedule& schedule) {

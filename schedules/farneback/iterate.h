@@ -16,7 +16,6 @@ struct WindowedSolve {
   };
 
   EquationStages source;
-  Func heightened = Func("heightened");
   std::vector<Plane> planes = {};
   Func mean = Func("mean");
   Func output;
@@ -24,9 +23,7 @@ struct WindowedSolve {
   int reach = 0;
 };
 
-/// Tuning: tile_width, tile_height, threads, column_run.
 void schedule_gpu(WindowedSolve& stages, Schedule& schedule);
-/// Tuning: tile_width, tile_height.
 void schedule_cpu(WindowedSolve& stages, Schedule& schedule);
 
 }  // namespace haliflow

@@ -14,23 +14,23 @@ struct MagnitudeCounts {
 };
 
 /// A block counts a few rows in shared memory, so that the atomics on `counts` are few.
-inline void schedule_gpu(MagnitudeCounts& stages, Schedule& /*schedule*/) {
+inline void schedule_gpu(MagnitudeCounts& stages, Schedule& schedule) {
   const Halide::RVar block("block");
   const Halide::RVar row("row");
   const Halide::RVar thread("thread");
   const Halide::RVar pass("pass");
-  constexpr int kRows = 4;
+  const int rows = schedule.tuned("tile_height", {4, 2, 8});
   // Its pure definition does nothing, but left on the host it would demand a host pointer.
   stages.counts.gpu_single_thread();
   stages.counts.update()
       .atomic()
-      .split(stages.entry.y, block, row, kRows, Halide::TailStrategy::GuardWithIf)
+      .split(stages.entry.y, block, row, rows, Halide::TailStrategy::GuardWithIf)
       .reorder(row, stages.entry.x, block)
       .gpu_blocks(block)
       .gpu_threads(stages.entry.x);
   stages.row_counts.compute_at(stages.counts, block)
       .store_in(Halide::MemoryType::GPUShared)
-      .bound_storage(y, kRows)
+      .bound_storage(y, rows)
       .reorder(y, c)
       .gpu_threads(c);
   stages.row_counts.update()
@@ -45,9 +45,11 @@ inline void schedule_cpu(MagnitudeCounts& stages, Schedule& schedule) {
   const Halide::RVar band("band");
   const Halide::RVar row("row");
   const Var task("task");
-  Func band_counts = stages.counts.update()
-                         .split(stages.entry.y, band, row, 16, Halide::TailStrategy::GuardWithIf)
-                         .rfactor(band, task);
+  Func band_counts =
+      stages.counts.update()
+          .split(stages.entry.y, band, row, schedule.tuned("task_rows", {16, 32, 64}),
+                 Halide::TailStrategy::GuardWithIf)
+          .rfactor(band, task);
   // With the bins outside, each band would be counted again for every bin.
   stages.counts.update().reorder(c, band).atomic().parallel(band);
   band_counts.compute_at(stages.counts, band).store_in(Halide::MemoryType::Stack);

@@ -12,10 +12,11 @@ struct GainSearch {
 };
 
 /// One thread does it all. Unrolling lets its loads overlap.
-inline void schedule_gpu(GainSearch& stages, Schedule& /*schedule*/) {
+inline void schedule_gpu(GainSearch& stages, Schedule& schedule) {
   stages.gain.gpu_single_thread();
+  const int run = schedule.tuned("run", {17, 5, 51});
   for (Func& scan : stages.scans) {
-    scan.update().unroll(stages.bin.x, 51);
+    scan.update().unroll(stages.bin.x, run);
   }
 }
 

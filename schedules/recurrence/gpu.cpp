@@ -20,8 +20,7 @@ Tile make_tile(const Recurrence& recurrence, Schedule& schedule) {
   const auto axis = [&](int patch, const Expr& image_size) {
     return TileAxis{patch, (steps * recurrence.reach + patch - 1) / patch, {}, image_size};
   };
-  // Narrower patches give wrong results, for a reason that is not known.
-  Tile tile{axis(schedule.tuned("patch_width", {4}), recurrence.width),
+  Tile tile{axis(schedule.tuned("patch_width", {1, 2, 4}), recurrence.width),
             axis(schedule.tuned("patch_height", {1, 2, 4}), recurrence.height),
             schedule.tuned("max_threads", {256, 384, 512, 768, 1024})};
   _halide_user_assert(tile.down.patch <= runtime::kSpareRows + 1 &&

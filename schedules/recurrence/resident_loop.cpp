@@ -88,7 +88,7 @@ class ResidentLoop : public ir::IRMutator {
     ir::Stmt body = ir::Block::make({unpack, step.trade_constants(), all_steps, pack, finish});
     body = ir::LetStmt::make("steps", cast<int>(ir::lane(patch_row(fields_.steps, 0), 0)), body);
     shared_floats_ = step.shared_floats() + BlockSum::kWords;
-    _halide_user_assert(shared_floats_ * sizeof(float) <= 64 << 10)
+    _halide_user_assert(shared_floats_ * sizeof(float) <= runtime::kMostSharedBytes)
         << "The patches' edges need more than a T4's 64 KiB of shared memory\n";
     return ir::allocate(PatchStep::kRegisters, Float(32), MemoryType::Register, step.registers(),
                         body);

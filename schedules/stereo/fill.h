@@ -1,13 +1,11 @@
 #pragma once
 
 #include "generators/vocabulary.h"
-
 #include "schedules/per_pixel.h"
 #include "schedules/schedule.h"
 
 namespace haliflow::stereo {
 
-inline constexpr int kWordBits = 32;
 /// In the widest image.
 inline constexpr int kMostWords = 1024;
 
@@ -21,10 +19,11 @@ struct RowFilling {
 };
 
 /// A block takes a row.
-inline void schedule_gpu(RowFilling& stages, Schedule& /*schedule*/) {
+inline void schedule_gpu(RowFilling& stages, Schedule& schedule) {
   const Var thread("thread");
+  const int threads = schedule.tuned("threads", {256, 128, 512});
   const auto over_threads = [&](Func& func) {
-    func.split(x, x, thread, 256, Halide::TailStrategy::GuardWithIf)
+    func.split(x, x, thread, threads, Halide::TailStrategy::GuardWithIf)
         .reorder(x, thread)
         .gpu_threads(thread)
         .never_partition_all();

@@ -12,11 +12,10 @@ using Halide::TailStrategy;
 /// A GPU thread loads a run of slots at once, so they are interleaved there. The CPU's vectors run
 /// along rows.
 void state_layout(Halide::OutputImageParam level, int fields, const Schedule& schedule) {
-  using runtime::kRowAlignment;
   const bool interleaved = schedule.fixed("interleaved") != 0;
-  const Expr pitch = level.dim(1).extent() / kRowAlignment * kRowAlignment;
+  const Expr pitch = aligned(level.dim(1).extent());
   const Expr field = pitch * kSlotRun;
-  level.set_host_alignment(kRowAlignment * level.type().bytes());
+  level.set_host_alignment(runtime::kRowAlignment * level.type().bytes());
   level.dim(0).set_bounds(0, kSlotRun).set_stride(interleaved ? Expr(1) : pitch);
   level.dim(1).set_bounds(0, pitch).set_stride(interleaved ? kSlotRun : 1);
   level.dim(2).set_min(0).set_stride(field * kFields * level.dim(3).extent());
@@ -52,7 +51,7 @@ void fold_in_registers(SlotFold& fold, const Halide::LoopLevel& thread) {
 /// A row has dozens of short runs of memory, so each fetches its part of the next.
 void spread_rows(Func output, const Halide::ImageParam& source, Schedule& schedule) {
   const Var task("task");
-  const Expr rows = clamp(source.dim(2).extent() / 16, 1, 16);
+  const Expr rows = clamp(source.dim(2).extent() / 16, 1, schedule.tuned("task_rows", {16, 8, 32}));
   output.split(y, task, y, rows, TailStrategy::GuardWithIf).parallel(task);
   prefetch_ahead_of_each_read(source, source.dim(2).stride(), schedule);
 }
@@ -70,8 +69,8 @@ void schedule_gpu(LevelWriter& stages, Schedule& schedule) {
       .vectorize(s)
       .unroll(f)
       .fuse(g, y, row)
-      .gpu_tile(x, row, block_x, block_row, x, row, runtime::kRowAlignment, 8,
-                TailStrategy::GuardWithIf)
+      .gpu_tile(x, row, block_x, block_row, x, row, schedule.tuned("threads_across", {16, 32, 64}),
+                schedule.tuned("threads_down", {8, 2, 4, 16}), TailStrategy::GuardWithIf)
       .never_partition_all();
   if (stages.fold.result.defined()) {
     fold_in_registers(stages.fold, {stages.output, x});

@@ -7,9 +7,6 @@
 
 namespace haliflow::stereo {
 
-/// Along a side of the largest block.
-inline constexpr int kMostTiles = 16;
-
 struct BlockMatching {
   /// The first column of the other tile.
   Func match;
@@ -79,7 +76,9 @@ inline void schedule_cpu(BlockMatching& stages, Schedule& schedule) {
   Func costs = stages.costs;
   Func tile = stages.tile;
   split_into_groups(costs, stages.coarsest ? kDisparityRun : kSlotRun);
-  costs.parallel(y);
+  const Var task("task");
+  costs.split(y, task, y, schedule.tuned("task_rows", {1, 2, 4}), Halide::TailStrategy::GuardWithIf)
+      .parallel(task);
   if (!stages.coarsest && stages.columns < 4) {
     costs.split(x, x, lane, schedule.lanes(), Halide::TailStrategy::RoundUp)
         .reorder(lane, c, x, group, y)

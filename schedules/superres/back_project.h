@@ -10,9 +10,6 @@ namespace haliflow::superres {
 inline const Var i("i");
 inline const Var j("j");
 
-/// Frames are taken in runs, so that their loads overlap.
-inline constexpr int kFrameRun = 3;
-
 /// See generators/superres/back_project.cpp.
 struct BackProjection {
   Func strips;
@@ -141,11 +138,11 @@ inline void schedule_cpu(BackProjection& stages, Schedule& schedule) {
   const Var lane("lane");
   const Var strip("strip");
   const Var task("task");
-  constexpr int kStrip = 256;
+  const int columns = schedule.tuned("tile_width", {256, 128, 512});
   schedule_cells(stages, row, schedule.lanes());
   stages.output.split(x, x, lane, schedule.lanes(), TailStrategy::RoundUp)
-      .split(x, strip, x, kStrip / schedule.lanes(), TailStrategy::GuardWithIf)
-      .split(y, task, y, 16, TailStrategy::GuardWithIf)
+      .split(x, strip, x, columns / schedule.lanes(), TailStrategy::GuardWithIf)
+      .split(y, task, y, schedule.tuned("task_rows", {16, 8, 32}), TailStrategy::GuardWithIf)
       .reorder(lane, c, row, x, y, strip, group, task)
       .vectorize(lane)
       .parallel(task)
@@ -153,7 +150,7 @@ inline void schedule_cpu(BackProjection& stages, Schedule& schedule) {
   stages.kept.store_at(stages.output, strip)
       .compute_at(stages.output, y)
       .store_in(Halide::MemoryType::Stack)
-      .bound_storage(x, kStrip + schedule.lanes())
+      .bound_storage(x, columns + schedule.lanes())
       .fold_storage(y, 2)
       .split(x, x, lane, schedule.lanes(), TailStrategy::RoundUp)
       .reorder(lane, i, j, x)

@@ -90,7 +90,7 @@ void ArrayOps::laplacian(const ImageView& image, const MutableImageView& out, in
   const array::MapArguments arguments{
       .parameters = {scale, offset},
       .flags = scale == 1 && offset == 0 ? 0 : 1,
-      .is_uniform = channel_count(image.channels()) == 1 && image.height() >= 4,
+      .is_uniform = channel_count(image.channels()) == 1 && image.height() >= array::kStencilRows,
       .is_pointwise = false};
   launcher_->run([&] {
     if (array::find_row(operation, image.type(), out.type()) != nullptr &&

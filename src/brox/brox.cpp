@@ -5,12 +5,14 @@
 #include "generators/brox/system.h"
 #include "kernels/brox_gradients.h"
 #include "kernels/brox_relax.h"
+#include "kernels/brox_relax_small.h"
 #include "kernels/brox_weigh.h"
 #include "kernels/linearize_normalised.h"
 #include "src/flow/engine.h"
 #include "src/flow/median.h"
 #include "src/flow/normalisation.h"
 #include "src/flow/pyramid.h"
+#include "src/level_kernel.h"
 
 namespace haliflow {
 namespace {
@@ -76,10 +78,12 @@ class BroxMethod final : public FlowMethod {
   }
 
   void relax(Queue& queue, const Planes& system, PingPong& flow) const {
-    const int fused = queue.variant(kernels::brox_relax).traits.fused_steps;
+    const auto& kernel =
+        kernel_for_level(queue, system.size, kernels::brox_relax_small, kernels::brox_relax);
+    const int fused = queue.variant(kernel).traits.fused_steps;
     for (int done = 0; done < options_.sweeps; done += fused) {
       const auto [before, after] = flow.turn();
-      queue.launch(kernels::brox_relax, system, before, system.size.width, system.size.height,
+      queue.launch(kernel, system, before, system.size.width, system.size.height,
                    f32(options_.relaxation), std::min(fused, options_.sweeps - done), after);
     }
   }

@@ -28,7 +28,6 @@ class FarnebackMethod final : public FlowMethod {
                      iteration_.lay_out(scratch, size);
                      flow_ = PingPong(seed, scratch.take_planes(size, 2));
                    });
-
     return {pyramid_.images(), flow_.current()};
   }
 

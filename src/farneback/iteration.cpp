@@ -9,24 +9,24 @@
 #include "kernels/farneback_iterate_15_small.h"
 #include "kernels/farneback_solve.h"
 #include "kernels/window_transposed.h"
+#include "src/level_kernel.h"
 
 namespace haliflow {
 namespace {
 
 using runtime::Planes;
 
-/// Large tiles waste least on their halo, but up to this many pixels, small ones finish sooner.
-constexpr int kSmallLevel = 70000;
 /// Several times the weight of a camera's noise, so that a flat region's flow does not wander.
 constexpr float kInertia = 0.2F;
 constexpr float kOpenCvFlatness = 0.001F;
 
-const auto& fused_kernel(int window_size, runtime::Size size) {
-  const bool is_small = size.width * size.height <= kSmallLevel;
+const auto& fused_kernel(const runtime::Queue& queue, int window_size, runtime::Size size) {
   if (window_size <= 13) {
-    return is_small ? kernels::farneback_iterate_13_small : kernels::farneback_iterate_13;
+    return kernel_for_level(queue, size, kernels::farneback_iterate_13_small,
+                            kernels::farneback_iterate_13);
   }
-  return is_small ? kernels::farneback_iterate_15_small : kernels::farneback_iterate_15;
+  return kernel_for_level(queue, size, kernels::farneback_iterate_15_small,
+                          kernels::farneback_iterate_15);
 }
 
 Weights window_weights(const FarnebackOptions& options) {
@@ -59,8 +59,8 @@ void FarnebackIteration::enqueue(runtime::Queue& queue, const runtime::Array& fi
   const float inertia = options_.fills_flat_regions ? kInertia : 0.0F;
   const float flatness = options_.fills_flat_regions ? 0.0F : kOpenCvFlatness;
   if (is_fused()) {
-    queue.launch(fused_kernel(options_.window_size, before.size), first, second, before, width,
-                 window_.taps(), window_.radius(), inertia, flatness, after);
+    queue.launch(fused_kernel(queue, options_.window_size, before.size), first, second, before,
+                 width, window_.taps(), window_.radius(), inertia, flatness, after);
     return;
   }
   const Planes equations = equations_.resized({width, height});

@@ -5,6 +5,8 @@
 
 #include "kernels/tvl1_iterate.h"
 #include "kernels/tvl1_iterate_illumination.h"
+#include "kernels/tvl1_iterate_small.h"
+#include "src/level_kernel.h"
 
 namespace haliflow {
 namespace {
@@ -24,7 +26,7 @@ constexpr bool ends_on_looks(const auto& kernel) {
   const auto fits = [](int fused) { return fused == kStepsPerLook || 2 * fused == kStepsPerLook; };
   return fits(kernel.cpu.traits.fused_steps) && fits(kernel.cuda.traits.fused_steps);
 }
-static_assert(ends_on_looks(kernels::tvl1_iterate) &&
+static_assert(ends_on_looks(kernels::tvl1_iterate) && ends_on_looks(kernels::tvl1_iterate_small) &&
                   ends_on_looks(kernels::tvl1_iterate_illumination),
               "TV-L1's fused_steps must be 4 or 8");
 
@@ -42,12 +44,13 @@ struct Pass {
 
 void iterate_primal_dual(runtime::Queue& queue, const TvL1Options& options, TvL1State& state,
                          bool resets_duals) {
-  const auto& kernel =
-      options.gamma > 0 ? kernels::tvl1_iterate_illumination : kernels::tvl1_iterate;
-  const int fused = queue.variant(kernel).traits.fused_steps;
   const runtime::Size size = state.primal.current().size;
+  const auto& kernel =
+      options.gamma > 0
+          ? kernels::tvl1_iterate_illumination
+          : kernel_for_level(queue, size, kernels::tvl1_iterate_small, kernels::tvl1_iterate);
+  const int fused = queue.variant(kernel).traits.fused_steps;
   const runtime::LoopState* loop = queue.loop_state();
-
   const float residual_scale =
       f32(std::min(kUnitsAtEpsilon / (options.epsilon * options.epsilon), 1e30));
 

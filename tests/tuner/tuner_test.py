@@ -83,12 +83,15 @@ class TunerTest(unittest.TestCase):
 
     def test_only_a_confirmed_and_clear_gain_reaches_the_table(self):
         before = self.table.read_text()
-        self.change_record(4096, ratio=0.99, is_confirmed=True)
+        self.change_record(4096, ratio=0.995, is_confirmed=True)
         self.change_record(16384, ratio=0.5)
         self.assertIn("the table stays", self.tune("--step", "apply")[1])
         self.assertEqual(self.table.read_text(), before)
 
-        self.change_record(65536, ratio=0.9, is_confirmed=True)
+        self.change_record(65536, ratio=0.9, upper_quartile=1.1, is_confirmed=True)
+        self.assertIn("the table stays", self.tune("--step", "apply")[1])
+
+        self.change_record(65536, upper_quartile=0.95)
         self.tune("--step", "apply")
         self.assertEqual(
             json.loads(self.table.read_text())["kernels"],

@@ -1,6 +1,6 @@
 # What tools/tune needs of a build: the program that tries a candidate, and how to compile one.
 
-add_executable(haliflow-trial main.cpp workloads.cpp)
+add_executable(haliflow-trial contest.cpp main.cpp workloads.cpp)
 target_link_libraries(haliflow-trial PRIVATE haliflow_program haliflow_scenes)
 
 get_property(recipes GLOBAL PROPERTY haliflow_recipes)

@@ -6,6 +6,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from tuner import TunerError, steps
@@ -13,6 +14,7 @@ from tuner.folder import Folder
 from tuner.search import Search
 from tuner.table import Table
 from tuner.toolchain import Toolchain
+from tuner.trials import Trials
 
 ROOT = Path(__file__).resolve().parents[2]
 SHAPES_IN_A_ROUND = max(6, steps.CORES)
@@ -56,11 +58,8 @@ def with_deadlines(kernels: list[str], minutes: float) -> Iterator[tuple[str, fl
         yield kernel, time.monotonic() + left / (len(kernels) - done)
 
 
-def trials_of(kernel: str, folder: Folder, flags: argparse.Namespace) -> steps.Trials | None:
-    trials = steps.Trials(kernel, folder, flags.size, flags.patience)
-    if not trials.workload:
-        print(f"{kernel}: skipped, since none of the tuner's workloads uses it", file=sys.stderr)
-    return trials if trials.workload else None
+def trials_of(kernels: list[str], folder: Folder, flags: argparse.Namespace) -> closing[Trials]:
+    return closing(Trials(folder, kernels, flags.size, flags.patience))
 
 
 def search_all(folder: Folder, flags: argparse.Namespace) -> list[str]:
@@ -69,17 +68,30 @@ def search_all(folder: Folder, flags: argparse.Namespace) -> list[str]:
     table = Table(flags.tables, flags.device)
     tools.update(kernels)
     steps.open_folder(folder, flags.device, tools)
-    for kernel, deadline in with_deadlines(kernels, flags.minutes):
-        search = Search(kernel, table.kernels.get(kernel, {}), flags.from_plain, tools)
-        if flags.step == "compile":
-            steps.compile_some(search, folder, sys.maxsize, deadline)
-        elif trials := trials_of(kernel, folder, flags):
+
+    def search_of(kernel: str) -> Search:
+        return Search(kernel, table.kernels.get(kernel, {}), flags.from_plain, tools)
+
+    if flags.step == "compile":
+        for kernel, deadline in with_deadlines(kernels, flags.minutes):
+            steps.compile_some(search_of(kernel), folder, sys.maxsize, deadline)
+        return kernels
+    with trials_of(kernels, folder, flags) as trials:
+        for kernel, deadline in with_deadlines([*filter(trials.can_time, kernels)], flags.minutes):
+            search = search_of(kernel)
             left = 1
             while left and time.monotonic() < deadline:
                 left = steps.compile_some(search, folder, SHAPES_IN_A_ROUND, deadline)
-                trials.measure(deadline)
-            trials.confirm_leaders()
+                trials.measure(kernel, deadline)
+            trials.confirm_leaders(kernel)
     return kernels
+
+
+def measure_all(kernels: list[str], folder: Folder, flags: argparse.Namespace) -> None:
+    with trials_of(kernels, folder, flags) as trials:
+        for kernel, deadline in with_deadlines([*filter(trials.can_time, kernels)], flags.minutes):
+            trials.measure(kernel, deadline)
+            trials.confirm_leaders(kernel)
 
 
 def run(flags: argparse.Namespace) -> None:
@@ -93,10 +105,7 @@ def run(flags: argparse.Namespace) -> None:
         folder.plan()
         kernels = matching(flags.kernels, folder.kernels())
     if flags.step == "measure":
-        for kernel, deadline in with_deadlines(kernels, flags.minutes):
-            if trials := trials_of(kernel, folder, flags):
-                trials.measure(deadline)
-                trials.confirm_leaders()
+        measure_all(kernels, folder, flags)
     if flags.step in (None, "apply"):
         steps.apply(kernels, folder, Table(flags.tables, folder.plan().device))
 

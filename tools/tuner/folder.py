@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -36,6 +37,8 @@ class Candidate:
     fault: str = ""
     # The solver's time with it, over that with the built-in kernel.
     ratio: float | None = None
+    # Three rounds in four gave no more than this.
+    upper_quartile: float = 0
     # Whether that is from the longer, second trial which only the leaders get.
     is_confirmed: bool = False
 
@@ -47,6 +50,9 @@ class Candidate:
     @property
     def label(self) -> str:
         return self.autoscheduler or spelled(self.values)
+
+    def show(self, news: str) -> None:
+        print(f"{self.kernel} {self.label}: {news}", file=sys.stderr)
 
 
 @dataclass

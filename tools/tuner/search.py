@@ -18,6 +18,8 @@ class Search:
         self._tools = tools
         self._space = tools.space(kernel, row)
         self._caps = self._space.pop("max_registers", [])
+        # A cap that suits one kernel of a shared row could make another spill.
+        self._takes_caps = not tools.is_shared(kernel)
         self._start = {
             name: choices[0] if from_plain else row.get(name, choices[0])
             for name, choices in self._space.items()
@@ -45,7 +47,7 @@ class Search:
         """One for each cap on registers that is worth timing, or else one that has a fault."""
         try:
             ptx = self._tools.compile(candidate, folder.library(candidate))
-            if not ptx or candidate.autoscheduler:
+            if not ptx or candidate.autoscheduler or not self._takes_caps:
                 return [candidate]
             return self._capped(candidate, ptx)
         except Failure as failure:

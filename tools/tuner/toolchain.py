@@ -39,6 +39,10 @@ class Toolchain:
     def kernels(self) -> list[str]:
         return sorted(self._recipes)
 
+    def is_shared(self, row: str) -> bool:
+        """Whether the row serves many kernels, of which only one is compiled and timed."""
+        return bool(self._recipes[row]["kernel"] != row)
+
     def update(self, kernels: list[str]) -> None:
         targets = {self._recipes[kernel]["target"] for kernel in kernels}
         command = [self._tools["cmake"], "--build", self._build, "--target", "haliflow-trial"]

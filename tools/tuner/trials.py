@@ -1,0 +1,75 @@
+"""Times candidates with the work folder's copy of haliflow-trial."""
+
+import sys
+import time
+
+from tuner import TunerError
+from tuner.folder import Candidate, Folder, distance
+from tuner.process import Failure, Server, output_of
+
+SIZES = {"cpu": "960x540", "cuda": "1920x1080"}
+SMALL_SIZE = "340x256"
+ROUNDS = 5
+ROUNDS_TO_CONFIRM = 25
+LEADERS = 3
+
+
+class Trials:
+    def __init__(self, folder: Folder, kernels: list[str], size: str | None, patience: float) -> None:
+        self._folder = folder
+        self._patience = patience
+        plan = folder.plan()
+        self._size = size or SIZES[plan.device]
+        command = (folder.trial, "--device", plan.device)
+        hardware, *found = output_of(*command, "--survey", *kernels).splitlines()
+        if plan.hardware not in ("", hardware):
+            raise TunerError(f"{folder.path} was measured on {plan.hardware}, not {hardware}")
+        plan.hardware = hardware
+        folder.save_plan(plan)
+        self._workloads = dict(line.split() for line in found)
+        self._server = Server(command, folder.path)
+
+    def close(self) -> None:
+        self._server.stop()
+
+    def can_time(self, kernel: str) -> bool:
+        if kernel not in self._workloads:
+            print(f"{kernel}: skipped, since none of the tuner's workloads uses it", file=sys.stderr)
+        return kernel in self._workloads
+
+    def measure(self, kernel: str, deadline: float) -> None:
+        waiting = [c for c in self._folder.candidates(kernel) if not (c.ratio or c.fault)]
+        while waiting and time.monotonic() < deadline:
+            # From the start, the search moves towards whatever is faster.
+            leaders = self._folder.ranked(kernel)
+            waiting.sort(
+                key=lambda c: distance(c.values, leaders[0].values) if leaders else not c.is_start
+            )
+            self._try(waiting.pop(0), ROUNDS)
+
+    def confirm_leaders(self, kernel: str) -> None:
+        """The fastest of many noisy timings is usually too good, so it is taken afresh."""
+        while leader := next(
+            (c for c in self._folder.ranked(kernel)[:LEADERS] if not c.is_confirmed), None
+        ):
+            leader.is_confirmed = True
+            self._try(leader, ROUNDS_TO_CONFIRM)
+
+    def _try(self, candidate: Candidate, rounds: int) -> None:
+        workload = self._workloads[candidate.kernel]
+        size = SMALL_SIZE if candidate.kernel.endswith("_small") else self._size
+        request = (
+            *(workload, *size.split("x"), candidate.kernel),
+            self._folder.library(candidate).relative_to(self._folder.path),
+            *(candidate.values.get("fused_steps", 1), candidate.values.get("max_registers", 0)),
+            rounds,
+        )
+        try:
+            answer = self._server.ask(" ".join(map(str, request)), self._patience * rounds / ROUNDS)
+            candidate.ratio, candidate.upper_quartile = map(float, answer.split())
+            candidate.show(f"{candidate.ratio:.3f} of the built-in time on {workload}")
+        except Failure as failure:
+            candidate.ratio = None
+            candidate.fault = str(failure)
+            candidate.show(f"rejected: {candidate.fault}")
+        self._folder.save(candidate)
