@@ -16,8 +16,6 @@ struct KernelTraits {
   int most_pixels = 0;
   /// The rows of lanes in a block of a fold: see generators/array/fold.cpp.
   int rows = 0;
-  /// Whether a GPU may set it up while the kernel before is ending: see cuda/ptx_edits.h.
-  int starts_early = 0;
   /// The elements that a lane of a fold takes from a stretch.
   int steps = 0;
 };

@@ -24,14 +24,10 @@ list(APPEND fixed_cuda_farneback_iterate_13_small most_pixels:70000)
 list(APPEND fixed_cuda_farneback_iterate_15_small most_pixels:70000)
 set(fixed_cuda_tvl1_iterate_small most_pixels:100000)
 
-# The array operations, by generator. starts_early is explained in runtime/cuda/ptx_edits.h.
-set(fixed_cuda_array_fold rows:8 steps:16 finishing_lanes:48 max_registers:56 starts_early:1)
-set(fixed_cuda_array_fold_columns rows:32 starts_early:1)
-set(fixed_cuda_array_map takes_runs:1 starts_early:1)
-set(fixed_cuda_array_move starts_early:1)
-set(fixed_cuda_array_resize starts_early:1)
-set(fixed_cuda_array_smooth starts_early:1)
-set(fixed_cuda_array_split starts_early:1)
+# The array operations, by generator.
+set(fixed_cuda_array_fold rows:8 steps:16 finishing_lanes:48 max_registers:56)
+set(fixed_cuda_array_fold_columns rows:32)
+set(fixed_cuda_array_map takes_runs:1)
 set(fixed_cpu_array_fold rows:1 steps:1 finishing_lanes:1)
 set(fixed_cpu_array_fold_columns rows:1)
 set(fixed_cpu_array_map takes_runs:0)

@@ -136,20 +136,20 @@ std::unique_ptr<Queue> CudaBackend::make_queue() {
   return std::make_unique<CudaQueue>(*this);
 }
 
-bool CudaBackend::starts_early(const KernelTraits& kernel) const {
-  return kernel.starts_early != 0 && major_capability_ >= kEarlyStartCapability;
+bool CudaBackend::starts_early() const {
+  return major_capability_ >= kEarlyStartCapability;
 }
 
 CUfunction CudaBackend::function(const GpuLaunch& launch, const KernelTraits& kernel) {
   const std::lock_guard lock(mutex_);
-  CUfunction& function = functions_[{launch.ptx, launch.entry}];
+  CUfunction& function = functions_[{launch.ptx, launch.entry, kernel.max_registers}];
   if (function != nullptr) {
     return function;
   }
-  CUmodule& module = modules_[launch.ptx];
+  CUmodule& module = modules_[{launch.ptx, kernel.max_registers}];
   if (module == nullptr) {
     const std::string ptx =
-        with_global_exchanges(starts_early(kernel) ? with_early_start(launch.ptx) : launch.ptx);
+        with_global_exchanges(starts_early() ? with_early_start(launch.ptx) : launch.ptx);
     CUjit_option option = CU_JIT_MAX_REGISTERS;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in place of pointers
     void* value = reinterpret_cast<void*>(static_cast<std::uintptr_t>(kernel.max_registers));

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "runtime/backend.h"
@@ -33,7 +34,8 @@ class CudaBackend final : public Backend {
   /// Made on first use, so that listing the devices takes no memory on them.
   CUcontext context();
   int multiprocessors() const { return multiprocessors_; }
-  bool starts_early(const KernelTraits& kernel) const;
+  /// Whether a kernel may be set up while the one before is ending: see ptx_edits.h.
+  bool starts_early() const;
   /// Compiles the launch's PTX on first use. The context must be current.
   CUfunction function(const GpuLaunch& launch, const KernelTraits& kernel);
 
@@ -47,9 +49,10 @@ class CudaBackend final : public Backend {
   std::size_t total_bytes_ = 0;
   std::mutex mutex_;
   CUcontext context_ = nullptr;
-  /// By the addresses of the PTX and of the entry's name, which are constants of the program.
-  std::map<const char*, CUmodule> modules_;
-  std::map<std::pair<const char*, const char*>, CUfunction> functions_;
+  /// By the addresses of the PTX and of the entry's name, which are constants of the program, and
+  /// by the cap on registers.
+  std::map<std::pair<const char*, int>, CUmodule> modules_;
+  std::map<std::tuple<const char*, const char*, int>, CUfunction> functions_;
 };
 
 inline CUstream cuda_stream(const Stream& stream) {

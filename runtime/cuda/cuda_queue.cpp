@@ -8,6 +8,7 @@
 #include "haliflow/error.h"
 #include "runtime/cuda/tile_shape.h"
 #include "runtime/float_mode.h"
+#include "runtime/padding.h"
 
 namespace haliflow::runtime {
 namespace {
@@ -98,7 +99,7 @@ Array CudaQueue::replay(const GraphKey& key, const std::function<Array()>& work)
   if (const auto known = std::ranges::find(replays_, key, &Replay::key); known != replays_.end()) {
     replays_.splice(replays_.begin(), replays_, known);
   } else {
-    Graph graph(context_);
+    Graph graph(context_, backend_.starts_early());
     recording_ = &graph;
     const Finally stop{[&] { recording_ = nullptr; }};
     const Array result = work();
@@ -120,8 +121,8 @@ void CudaQueue::release_memory_users() noexcept {
 
 int CudaQueue::launch_on_gpu(const GpuLaunch& launch) noexcept {
   try {
-    if (StandIn::of_this_thread() != nullptr && launch.shared_bytes > StandIn::kMostSharedBytes) {
-      throw Error("it needs more shared memory than a T4 has");
+    if (launch.shared_bytes > kMostSharedBytes) {
+      throw Error("a kernel needs more shared memory than a T4 has");
     }
     issue(launch, traits());
     return 0;
@@ -155,7 +156,7 @@ void CudaQueue::issue(const GpuLaunch& launch, const KernelTraits& kernel) {
                              launch.shared_bytes,
                              cuda_stream(stream()),
                              &early,
-                             backend_.starts_early(kernel) ? 1U : 0U};
+                             backend_.starts_early() ? 1U : 0U};
   check(driver().cuLaunchKernelEx(&shape, function, launch.arguments, nullptr), "launch a kernel");
 }
 

@@ -23,8 +23,6 @@
   X(cuEventSynchronize)              \
   X(cuFuncSetAttribute)              \
   X(cuGetErrorString)                \
-  X(cuGraphAddKernelNode)            \
-  X(cuGraphAddMemsetNode)            \
   X(cuGraphAddNode_v2)               \
   X(cuGraphConditionalHandleCreate)  \
   X(cuGraphCreate)                   \

@@ -14,7 +14,8 @@ namespace haliflow::runtime {
 /// A chain of nodes, each after the one before. The context must be current while it is used.
 class Graph {
  public:
-  explicit Graph(CUcontext context);
+  /// With `starts_early`, every kernel must begin by waiting for the one before.
+  Graph(CUcontext context, bool starts_early);
 
   void add_kernel(CUfunction function, const GpuLaunch& launch);
   void add_zero(void* data, std::size_t bytes);
@@ -30,11 +31,11 @@ class Graph {
   struct End {
     CUgraph graph = nullptr;
     CUgraphNode last = nullptr;
+    bool starts_early = false;
+    bool is_after_kernel = false;
   };
 
-  /// `add` takes the new node, the graph, and the nodes to follow with their count.
-  template <typename Add>
-  void append(const Add& add);
+  void append(CUgraphNodeParams& parameters, const CUgraphEdgeData* edge = nullptr);
 
   CUcontext context_;
   std::shared_ptr<CUgraph_st> graph_;

@@ -6,7 +6,8 @@
 namespace haliflow::runtime {
 
 /// From this compute capability, a GPU can set up a kernel while the one before it on the stream is
-/// ending, if the kernel then waits for that one's writes. It saves an H100 1.6 us a launch.
+/// ending, if the kernel then waits for that one's writes. It saves an H100 1.6 us a launch, or
+/// 0.4 us in a graph.
 inline constexpr int kEarlyStartCapability = 9;
 
 /// With that wait at the start of each kernel.
