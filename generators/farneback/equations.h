@@ -16,10 +16,8 @@ inline EquationStages pixel_equations(const Halide::ImageParam& first,
                                       const Expr& inertia) {
   const Expr height = first.height();
   const Expr row = clamp(y, 0, height - 1);
-  Func guess("guess");
-  guess(x, y) = {overread(flow, x, y, 0), overread(flow, x, y, 1)};
-  const Expr u = guess(x, y)[0];
-  const Expr v = guess(x, y)[1];
+  const Expr u = overread(flow, x, y, 0);
+  const Expr v = overread(flow, x, y, 1);
 
   // The left tap stops one short of the edge, so that the right one is always its neighbour in
   // memory.
@@ -64,7 +62,7 @@ inline EquationStages pixel_equations(const Halide::ImageParam& first,
   equations(x, y) = {axx * axx + axy * axy + inertia, ayy * ayy + axy * axy + inertia,
                      (axx + ayy) * axy, axx * bx + axy * by + inertia * u,
                      axy * bx + ayy * by + inertia * v};
-  return {{first, second}, width, guess, landing, paired, equations};
+  return {{first, second}, width, landing, paired, equations};
 }
 
 /// Component `c` of the solution, given the window's mean of each plane. Where there is no texture,

@@ -22,8 +22,6 @@ inline void lay_out_expansion(Halide::OutputImageParam expansion, const Schedule
 struct EquationStages {
   std::vector<Halide::ImageParam> expansions;
   Expr width;
-  /// The flow so far.
-  Func guess;
   /// Where each pixel lands.
   Func landing;
   /// Its coefficients combined with the second expansion's there, over (x, y, c).

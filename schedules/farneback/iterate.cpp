@@ -59,27 +59,18 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
         .unroll(y);
   }
 
-  // A thread forms the equations of a run of one column. It reads the flow of them all first, so
-  // that each then waits for memory only once.
-  const int high = tile_height + 2 * stages.reach;
-  const int runs = std::max(1, schedule.tuned("threads", {256, 384, 512, 640, 800, 928}) / wide);
-  const int rows = (high + runs - 1) / runs;
-  Func equations = stages.source.equations;
-  equations.compute_at(output, block_x)
+  // The warps take adjacent rows at one time, so that they find each other's taps in the cache.
+  stages.source.equations.compute_at(output, block_x)
       .bound_extent(x, wide)
-      .bound_extent(y, (high + rows - 1) / rows * rows)
-      .split(y, y, run, rows, TailStrategy::RoundUp)
-      .reorder(run, x, y)
+      .bound_extent(y, tile_height + 2 * stages.reach)
       .fuse(x, y, thread)
+      .split(thread, run, thread, schedule.tuned("threads", {256, 384, 512, 640, 800, 928}),
+             TailStrategy::GuardWithIf)
+      .reorder(run, thread)
       .gpu_threads(thread)
       .never_partition_all();
   if (schedule.tuned("unrolls", {0, 1}) != 0) {
-    equations.unroll(run);
-    stages.source.guess.compute_at(equations, thread)
-        .store_in(MemoryType::Register)
-        .bound_extent(x, 1)
-        .bound_extent(y, rows)
-        .unroll(y);
+    stages.source.equations.unroll(run);
   }
 }
 

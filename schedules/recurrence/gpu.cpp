@@ -28,6 +28,9 @@ Tile make_tile(const Recurrence& recurrence, Schedule& schedule) {
       << "A patch that begins in the image must end in its padding\n";
   _halide_user_assert(tile.max_threads * register_cap(schedule) <= 1 << 16)
       << "The largest block needs more registers than a multiprocessor has\n";
+  _halide_user_assert((2 * tile.across.halo_threads + 1) * (2 * tile.down.halo_threads + 1) <=
+                      tile.max_threads)
+      << "The largest block would be all halo\n";
   const auto threads = [&](int along) {
     return ir::Call::make(
         Halide::Int(32), kTileThreads,

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <optional>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -39,11 +41,10 @@ auto entry_of(const std::string& path) {
 
 }  // namespace
 
-Contest::Contest(Device device, Course course)
+Contest::Contest(Device device, const Course& course)
     : device_(std::move(device)),
-      course_(std::move(course)),
-      workload_(workload_called(course_.workload)),
-      images_(workload_.render(device_, course_.width, course_.height)),
+      workload_(workload_called(course.workload)),
+      images_(workload_.render(device_, course.width, course.height)),
       reference_(workload_.prepare(device_, images_)) {}
 
 void Contest::check(const Work& candidate) const {

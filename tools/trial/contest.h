@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <string>
 
 #include "haliflow/device.h"
@@ -12,7 +13,7 @@ struct Course {
   int width = 0;
   int height = 0;
 
-  bool operator==(const Course&) const = default;
+  auto operator<=>(const Course&) const = default;
 };
 
 struct Candidate {
@@ -33,9 +34,8 @@ struct Ratios {
 /// One workload at one size, with the result of the built-in kernels.
 class Contest {
  public:
-  Contest(Device device, Course course);
+  Contest(Device device, const Course& course);
 
-  const Course& course() const { return course_; }
   /// The two take turns, so that a drift in the machine's speed touches both. A short workload
   /// gets more rounds. Throws if the candidate's result is wrong.
   Ratios compare(const Candidate& candidate, int least_rounds) const;
@@ -44,7 +44,6 @@ class Contest {
   void check(const Work& candidate) const;
 
   Device device_;
-  Course course_;
   Workload workload_;
   Images images_;
   Work reference_;

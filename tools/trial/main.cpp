@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <map>
 #include <sstream>
 
 #include "haliflow/haliflow.h"
@@ -34,7 +35,7 @@ void survey(const Device& device, std::vector<std::string> kernels) {
 
 /// Answers each line of the input with one. A process takes longer to start than most trials.
 void serve(const Device& device) {
-  std::optional<Contest> contest;
+  std::map<Course, Contest> contests;
   for (std::string line; std::getline(std::cin, line);) {
     std::istringstream fields(line);
     Course course;
@@ -45,10 +46,10 @@ void serve(const Device& device) {
         rounds < 1) {
       throw InvalidArgument("this is not a request of tools/tune: " + line);
     }
-    if (!contest || contest->course() != course) {
-      contest.emplace(device, course);
-    }
-    const Ratios ratios = contest->compare(candidate, rounds);
+    std::erase_if(contests,
+                  [&](const auto& kept) { return kept.first.workload != course.workload; });
+    const Contest& contest = contests.try_emplace(course, device, course).first->second;
+    const Ratios ratios = contest.compare(candidate, rounds);
     std::cout << ratios.median << ' ' << ratios.upper_quartile << std::endl;
   }
 }

@@ -157,6 +157,8 @@ std::vector<Workload> workloads() {
   for (const int scale : {4, 2, 3, 5, 6, 7, 8}) {
     all.push_back(superres("btvl1_default", {}, scale));
   }
+  all.push_back(superres("btvl1_blurred",
+                         with(BtvL1Options{}, [](auto& options) { options.blur_size = 5; }), 4));
   std::ranges::copy(array_workloads(), std::back_inserter(all));
   return all;
 }

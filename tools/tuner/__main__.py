@@ -20,10 +20,10 @@ ROOT = Path(__file__).resolve().parents[2]
 SHAPES_IN_A_ROUND = max(6, steps.CORES)
 
 
-def size(text: str) -> str:
-    if not re.fullmatch(r"[1-9]\d*x[1-9]\d*", text):
+def sizes(text: str) -> list[str]:
+    if not all(re.fullmatch(r"[1-9]\d*x[1-9]\d*", size) for size in text.split(",")):
         raise ValueError
-    return text
+    return text.split(",")
 
 
 def parse() -> argparse.Namespace:
@@ -33,7 +33,7 @@ def parse() -> argparse.Namespace:
     add("--device", choices=["cpu", "cuda"], default="cuda")
     add("--step", choices=["list", "compile", "measure", "apply"], help="only this one")
     add("--minutes", type=float, default=10, help="shared among the kernels (default: 10)")
-    add("--size", type=size, help="of the images, such as 1280x720")
+    add("--size", type=sizes, help="of the images, such as 1280x720, or 1280x720,640x480")
     add("--from-plain", action="store_true", help="start from plain values, not the table's")
     add("--patience", type=float, default=60, help="seconds until a trial counts as hung")
     add("--folder", type=Path, help="for the work (default: tuning-DEVICE in the build)")

@@ -2,24 +2,25 @@
 
 import sys
 import time
+from statistics import geometric_mean
 
 from tuner import TunerError
 from tuner.folder import Candidate, Folder, distance
 from tuner.process import Failure, Server, output_of
 
-SIZES = {"cpu": "960x540", "cuda": "1920x1080"}
-SMALL_SIZE = "340x256"
+SIZES = {"cpu": ["960x540", "584x388"], "cuda": ["1920x1080", "1280x720", "800x600"]}
+SMALL_SIZES = ["340x256", "224x168"]
 ROUNDS = 5
 ROUNDS_TO_CONFIRM = 25
 LEADERS = 3
 
 
 class Trials:
-    def __init__(self, folder: Folder, kernels: list[str], size: str | None, patience: float) -> None:
+    def __init__(self, folder: Folder, kernels: list[str], sizes: list[str] | None, patience: float) -> None:
         self._folder = folder
         self._patience = patience
         plan = folder.plan()
-        self._size = size or SIZES[plan.device]
+        self._sizes = sizes or SIZES[plan.device]
         command = (folder.trial, "--device", plan.device)
         hardware, *found = output_of(*command, "--survey", *kernels).splitlines()
         if plan.hardware not in ("", hardware):
@@ -45,31 +46,39 @@ class Trials:
             waiting.sort(
                 key=lambda c: distance(c.values, leaders[0].values) if leaders else not c.is_start
             )
-            self._try(waiting.pop(0), ROUNDS)
+            self._try(waiting.pop(0))
 
     def confirm_leaders(self, kernel: str) -> None:
-        """The fastest of many noisy timings is usually too good, so it is taken afresh."""
+        """The fastest of many timings is partly lucky, in its noise and in how its tiles fit."""
         while leader := next(
             (c for c in self._folder.ranked(kernel)[:LEADERS] if not c.is_confirmed), None
         ):
             leader.is_confirmed = True
-            self._try(leader, ROUNDS_TO_CONFIRM)
+            self._try(leader)
 
-    def _try(self, candidate: Candidate, rounds: int) -> None:
-        workload = self._workloads[candidate.kernel]
-        size = SMALL_SIZE if candidate.kernel.endswith("_small") else self._size
-        request = (
-            *(workload, *size.split("x"), candidate.kernel),
-            self._folder.library(candidate).relative_to(self._folder.path),
-            *(candidate.values.get("fused_steps", 1), candidate.values.get("max_registers", 0)),
-            rounds,
-        )
+    def _try(self, candidate: Candidate) -> None:
+        sizes = SMALL_SIZES if candidate.kernel.endswith("_small") else self._sizes
+        rounds = ROUNDS_TO_CONFIRM if candidate.is_confirmed else ROUNDS
         try:
-            answer = self._server.ask(" ".join(map(str, request)), self._patience * rounds / ROUNDS)
-            candidate.ratio, candidate.upper_quartile = map(float, answer.split())
+            ratios = [
+                self._time(candidate, size, rounds)
+                for size in (sizes if candidate.is_confirmed else sizes[:1])
+            ]
+            candidate.ratio, candidate.upper_quartile = map(geometric_mean, zip(*ratios))
+            workload = self._workloads[candidate.kernel]
             candidate.show(f"{candidate.ratio:.3f} of the built-in time on {workload}")
         except Failure as failure:
             candidate.ratio = None
             candidate.fault = str(failure)
             candidate.show(f"rejected: {candidate.fault}")
         self._folder.save(candidate)
+
+    def _time(self, candidate: Candidate, size: str, rounds: int) -> list[float]:
+        request = (
+            *(self._workloads[candidate.kernel], *size.split("x"), candidate.kernel),
+            self._folder.library(candidate).relative_to(self._folder.path),
+            *(candidate.values.get("fused_steps", 1), candidate.values.get("max_registers", 0)),
+            rounds,
+        )
+        answer = self._server.ask(" ".join(map(str, request)), self._patience * rounds / ROUNDS)
+        return [float(ratio) for ratio in answer.split()]
