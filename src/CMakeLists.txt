@@ -2,16 +2,16 @@ add_library(
   haliflow STATIC
   $<TARGET_OBJECTS:haliflow_runtime>
   array/arithmetic.cpp
+  array/checker.cpp
   array/filters.cpp
   array/fold.cpp
   array/fused.cpp
   array/launcher.cpp
   array/mixing.cpp
+  array/ops.cpp
   array/reductions.cpp
-  array/rows.cpp
   array/scalars.cpp
   array/table.cpp
-  batch_overlap.cpp
   brox/brox.cpp
   brox/options.cpp
   copy.cpp
@@ -30,10 +30,11 @@ add_library(
   flow/resize.cpp
   flow/solver.cpp
   flow/warper.cpp
-  gains.cpp
   image.cpp
-  ingest.cpp
+  ingest/gains.cpp
+  ingest/grey.cpp
   lanes.cpp
+  overlap.cpp
   stereo/csbp.cpp
   stereo/depth.cpp
   stereo/features.cpp
@@ -48,7 +49,8 @@ add_library(
   superres/window.cpp
   tvl1/options.cpp
   tvl1/primal_dual.cpp
-  tvl1/tvl1.cpp)
+  tvl1/tvl1.cpp
+  views.cpp)
 add_library(haliflow::haliflow ALIAS haliflow)
 target_compile_features(haliflow PUBLIC cxx_std_20)
 target_include_directories(haliflow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -1,11 +1,8 @@
 #include "src/device_port.h"
 
-#include <cstdint>
 #include <utility>
 
 #include "src/rules.h"
-#include "src/sample_types.h"
-#include "src/views.h"
 
 namespace haliflow {
 
@@ -36,13 +33,9 @@ DevicePort::DevicePort(Device device)
 
 void DevicePort::check(const ImageView& view, std::string_view name) const {
   check_view(view, name);
-  if (view.location().is_host()) {
-    return;
+  if (!view.location().is_host()) {
+    check_reach(view, name, device_);
   }
-  if (view.location() != device_.location()) {
-    refuse(name, "on " + view.location().name(), "the work runs on " + device_.name());
-  }
-  device_.backend().check_address(view.data(), name);
 }
 
 void DevicePort::check(const ImageView& view, std::string_view name,
@@ -53,9 +46,9 @@ void DevicePort::check(const ImageView& view, std::string_view name,
   }
 }
 
-void DevicePort::check(const MutableImageView& out, std::string_view name,
-                       const ImageFormat& format) const {
-  check(ImageView(out), name, format);
+void DevicePort::check_output(const MutableImageView& out, std::string_view name,
+                              const ImageFormat& format) const {
+  check(out, name, format);
   check_writable(out, name);
 }
 
@@ -70,21 +63,6 @@ void DevicePort::stage(std::initializer_list<Staged*> images) {
       image->lay_out(layout, device_.location());
     }
   });
-}
-
-runtime::Array as_array(const ImageView& view) {
-  const auto axis = [&](int extent, std::ptrdiff_t bytes) {
-    return runtime::Array::Axis{extent, static_cast<int>(bytes / byte_count(view.type()))};
-  };
-  return {view.data(),
-          with_sample_type(view.type(), []<typename T>(T /*type*/) { return halide_type_of<T>(); }),
-          3,
-          {axis(view.width(), view.strides().pixel), axis(view.height(), view.strides().row),
-           axis(channel_count(view.channels()), view.strides().channel)}};
-}
-
-runtime::Array as_rgb(const ImageView& picture) {
-  return as_array(rgb_view(picture));
 }
 
 }  // namespace haliflow

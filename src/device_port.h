@@ -8,6 +8,7 @@
 #include "haliflow/image.h"
 #include "runtime/queue.h"
 #include "runtime/workspace.h"
+#include "src/views.h"
 
 namespace haliflow {
 
@@ -43,7 +44,8 @@ class DevicePort {
   /// Likewise, and it must have this format.
   void check(const ImageView& view, std::string_view name, const ImageFormat& format) const;
   /// And it must not overlap itself.
-  void check(const MutableImageView& out, std::string_view name, const ImageFormat& format) const;
+  void check_output(const MutableImageView& out, std::string_view name,
+                    const ImageFormat& format) const;
 
   /// Likewise, and it must be grey or colour.
   void check_picture(const ImageView& view, std::string_view name) const;
@@ -75,15 +77,5 @@ class DevicePort {
   std::unique_ptr<runtime::Queue> queue_;
   runtime::Workspace staging_;
 };
-
-/// A view as kernels take it, with its channels as they lie.
-runtime::Array as_array(const ImageView& view);
-/// With red, green and blue in that order, whatever its channels.
-runtime::Array as_rgb(const ImageView& picture);
-
-template <typename T>
-const T& by_type(SampleType type, const T& u8, const T& u16, const T& f32) {
-  return type == SampleType::u8 ? u8 : type == SampleType::u16 ? u16 : f32;
-}
 
 }  // namespace haliflow

@@ -29,6 +29,12 @@ auto with_sample_type(SampleType type, const Visit& visit) {
   }
 }
 
+/// Of the three types that the solvers take.
+template <typename T>
+const T& by_type(SampleType type, const T& u8, const T& u16, const T& f32) {
+  return type == SampleType::u8 ? u8 : type == SampleType::u16 ? u16 : f32;
+}
+
 constexpr bool is_float(SampleType type) {
   return type == SampleType::f32 || type == SampleType::f64;
 }

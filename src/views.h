@@ -16,6 +16,9 @@ std::string to_string(const ImageFormat& format);
 /// Throws InvalidArgument, about the image called `name`, unless the view is well formed.
 void check_view(const ImageView& view, std::string_view name);
 
+/// Likewise, unless a well-formed view is on `device`, and its kernels can follow the pointer.
+void check_reach(const ImageView& view, std::string_view name, const Device& device);
+
 /// Likewise, unless each sample of a well-formed view has memory of its own.
 void check_writable(const ImageView& view, std::string_view name);
 
@@ -37,6 +40,10 @@ View channel_of(const View& view, int channel) {
           view.location()};
 }
 
+/// A view as kernels take it, with its channels as they lie.
+runtime::Array as_array(const ImageView& view);
+/// With red, green and blue in that order, whatever its channels.
+runtime::Array as_rgb(const ImageView& picture);
 MutableImageView as_view(const runtime::Planes& planes, Channels channels, Location location);
 
 /// The device that owns memory at `location`.

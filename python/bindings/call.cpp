@@ -4,7 +4,7 @@
 #include <array>
 
 #include "runtime/backend.h"
-#include "src/batch_overlap.h"
+#include "src/overlap.h"
 #include "src/rules.h"
 #include "src/views.h"
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "src/array/rows.h"
 #include "src/array/scalars.h"
+#include "src/overlap.h"
 #include "src/rules.h"
 
 namespace haliflow {
@@ -26,9 +26,9 @@ const ImageView& check_operands(const Launcher& launcher, const Operand& a, cons
   return *first;
 }
 
-void check_overlap(const ImageView& out, const Operand& operand) {
+void check_apart(const ImageView& out, const Operand& operand) {
   if (operand.image() != nullptr) {
-    array::check_overlap(out, *operand.image());
+    check_overlap(out, *operand.image());
   }
 }
 
@@ -43,7 +43,7 @@ void combine(Launcher& launcher, Operation with_image, const WithScalar& with_sc
              const Operand& a, const Operand& b, const MutableImageView& out, const Mask& mask) {
   const ImageView& first = check_operands(launcher, a, b);
   launcher.check_output(out, first, mask);
-  check_overlap(out, b);
+  check_apart(out, b);
   // Saturating to a type that holds the output's does no harm.
   const SampleType type = array::holding(first.type(), out.type());
   launcher.run([&] {
@@ -167,22 +167,21 @@ void ArrayOps::convert(const ImageView& image, const MutableImageView& out, doub
 void ArrayOps::compare(const Operand& a, Relation relation, const Operand& b,
                        const MutableImageView& out) {
   const ImageView& first = check_operands(*launcher_, a, b);
-  launcher_->check(out, "the output", first.format(), SampleType::u8,
-                   channel_count(first.channels()));
-  check_overlap(out, a);
-  check_overlap(out, b);
+  launcher_->check_output(out, first.format(), SampleType::u8, channel_count(first.channels()));
+  check_apart(out, a);
+  check_apart(out, b);
   launcher_->run([&] { compare_checked(*launcher_, a, relation, b, out); });
 }
 
 void ArrayOps::in_range(const ImageView& image, const Operand& least, const Operand& most,
                         const MutableImageView& out) {
   launcher_->check(image, "the image");
-  launcher_->check(out, "the output", image.format(), SampleType::u8, 1);
-  array::check_overlap(out, image);
+  launcher_->check_output(out, image.format(), SampleType::u8, 1);
+  check_overlap(out, image);
   for (const Operand* bound : {&least, &most}) {
     bound->scalar() != nullptr ? array::check_scalar(*bound->scalar(), image)
                                : launcher_->check_like(*bound->image(), "a bound", image);
-    check_overlap(out, *bound);
+    check_apart(out, *bound);
   }
   launcher_->run([&] {
     if (least.scalar() != nullptr && most.scalar() != nullptr) {

@@ -6,6 +6,7 @@
 #include "kernels/window_transposed.h"
 #include "src/array/rows.h"
 #include "src/array/scalars.h"
+#include "src/overlap.h"
 #include "src/rules.h"
 #include "src/sample_types.h"
 #include "src/views.h"
@@ -121,8 +122,8 @@ void ArrayOps::box_filter(const ImageView& image, const MutableImageView& out, i
 
 void ArrayOps::resize(const ImageView& image, const MutableImageView& out) {
   check_filtered(*launcher_, image);
-  launcher_->check(out, "the output", out.format(), out.type(), channel_count(image.channels()));
-  array::check_overlap(out, image);
+  launcher_->check_output(out, out.format(), out.type(), channel_count(image.channels()));
+  check_overlap(out, image);
   launcher_->run(
       [&] { filter_rows<array::ResizeFunction>(*launcher_, Operation::resize, image, out); });
 }

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "src/array/rows.h"
+#include "src/overlap.h"
 
 namespace haliflow::array {
 namespace {
@@ -107,7 +108,7 @@ ImageView fold_rows(Launcher& launcher, const FoldCall& call, bool takes_greates
 }
 
 void check_numbers(const Launcher& launcher, const MutableImageView& out, int count) {
-  launcher.check(out, "the output", {count, 1}, SampleType::f64, 1);
+  launcher.check_output(out, {count, 1}, SampleType::f64, 1);
 }
 
 }  // namespace haliflow::array

@@ -33,7 +33,7 @@ std::array<double, kExtremeValues> numbers_from(Launcher& launcher, int count,
                                                 const Enqueue& enqueue) {
   std::array<double, kExtremeValues> numbers = {};
   const MutableImageView on_host(numbers.data(), {count, 1, SampleType::f64});
-  if (launcher.device().location().is_host()) {
+  if (launcher.location().is_host()) {
     enqueue(on_host);
   } else {
     const MutableImageView on_device = launcher.mailbox().crop(0, 0, count, 1);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "src/array/fold.h"
-#include "src/array/rows.h"
+#include "src/overlap.h"
 #include "src/rules.h"
 
 namespace haliflow {
@@ -39,9 +39,9 @@ void ArrayOps::apply(const Fused& expression, const ImageView& a, const ImageVie
     });
     return;
   }
-  launcher_->check(out, "the output", a.format(), expression.result, channels);
-  array::check_overlap(out, a);
-  array::check_overlap(out, b);
+  launcher_->check_output(out, a.format(), expression.result, channels);
+  check_overlap(out, a);
+  check_overlap(out, b);
   launcher_->run([&] {
     launcher_->map(kernel_like<array::MapFunction>(array::Operation::add, expression),
                    std::array{a, b}, out, {all});

@@ -2,31 +2,25 @@
 
 #include <algorithm>
 #include <numeric>
-#include <string>
 #include <tuple>
 #include <utility>
 
 #include "runtime/workspace.h"
 #include "src/array/rows.h"
-#include "src/device_port.h"
-#include "src/rules.h"
 #include "src/views.h"
 
 namespace haliflow::array {
 
 using runtime::Array;
 
-Launcher::Launcher(Device device, Stream stream)
-    : device_(std::move(device)),
-      location_(device_.location()),
-      stream_(std::move(stream)),
-      queue_(device_.backend().make_queue()) {}
+Launcher::Launcher(const Device& device, Stream stream)
+    : Checker(device), stream_(std::move(stream)), queue_(device.backend().make_queue()) {}
 
 // Its kernels may still be using the scratch memory.
 Launcher::~Launcher() {
   try {
     if (scratch_bytes() > 0 || !filters_.empty()) {
-      stream_.synchronize(device_);
+      stream_.synchronize(device());
     }
   } catch (const DeviceError&) {
     // A device that has failed runs nothing more.
@@ -36,61 +30,6 @@ Launcher::~Launcher() {
 std::size_t Launcher::scratch_bytes() const {
   return std::accumulate(scratch_.begin(), scratch_.end(), slots_.bytes,
                          [](std::size_t sum, const Block& block) { return sum + block.bytes; });
-}
-
-void Launcher::check(const ImageView& view, std::string_view name) const {
-  check_view(view, name);
-  if (view.location() != location_) {
-    refuse(name, "on " + view.location().name(), "the work runs on " + device_.name());
-  }
-  if (location_.is_host()) {
-    return;
-  }
-  const void*& known =
-      reachable_[reinterpret_cast<std::uintptr_t>(view.data()) % reachable_.size()];
-  if (known != view.data()) {
-    device_.backend().check_address(view.data(), name);
-    known = view.data();
-  }
-}
-
-void Launcher::check(const ImageView& view, std::string_view name, const ImageFormat& like,
-                     SampleType type, int channels) const {
-  check(view, name);
-  if (view.width() != like.width || view.height() != like.height || view.type() != type ||
-      channel_count(view.channels()) != channels) {
-    refuse(name, to_string(view.format()),
-           "must be " + std::to_string(like.width) + "x" + std::to_string(like.height) + " " +
-               std::string(to_string(type)) + " with " + std::to_string(channels) +
-               (channels == 1 ? " channel" : " channels"));
-  }
-}
-
-void Launcher::check(const MutableImageView& out, std::string_view name, const ImageFormat& like,
-                     SampleType type, int channels) const {
-  check(ImageView(out), name, like, type, channels);
-  check_writable(out, name);
-}
-
-void Launcher::check_like(const ImageView& view, std::string_view name,
-                          const ImageView& like) const {
-  check(view, name, like.format(), like.type(), channel_count(like.channels()));
-}
-
-void Launcher::check_output(const MutableImageView& out, const ImageView& like,
-                            const Mask& mask) const {
-  check(out, "the output", like.format(), out.type(), channel_count(like.channels()));
-  check_overlap(out, like);
-  check_mask(mask, out);
-  if (mask) {
-    check_overlap(out, *mask);
-  }
-}
-
-void Launcher::check_mask(const Mask& mask, const ImageView& like) const {
-  if (mask) {
-    check(*mask, "the mask", like.format(), SampleType::u8, 1);
-  }
 }
 
 void* Launcher::scratch(std::size_t bytes) {
@@ -112,10 +51,10 @@ void* Launcher::reserve(Block& block, std::size_t bytes) {
   measured.take<std::byte>(bytes);
   if (measured.bytes() > block.bytes) {
     if (block.memory) {
-      stream_.synchronize(device_);
+      stream_.synchronize(device());
     }
     block = {};
-    block = {device_.backend().allocate(measured.bytes()), measured.bytes()};
+    block = {device().backend().allocate(measured.bytes()), measured.bytes()};
     queue_->zero(block.memory.get(), block.bytes);
   }
   return runtime::Layout(block.memory.get()).take<std::byte>(bytes);
@@ -123,7 +62,7 @@ void* Launcher::reserve(Block& block, std::size_t bytes) {
 
 MutableImageView Launcher::temporary(ImageFormat format, SampleType type) {
   format.type = type;
-  return {scratch(Strides::interleaved(format).row * format.height), format, location_};
+  return {scratch(Strides::interleaved(format).row * format.height), format, location()};
 }
 
 ImageView Launcher::in_rows(const ImageView& view) {
@@ -232,7 +171,7 @@ void Launcher::map(const runtime::Kernel<MapFunction>& kernel, std::span<const I
 
 const Image& Launcher::mailbox() {
   return mailbox_ ? *mailbox_
-                  : mailbox_.emplace(ImageFormat{kExtremeValues, 1, SampleType::f64}, location_);
+                  : mailbox_.emplace(ImageFormat{kExtremeValues, 1, SampleType::f64}, location());
 }
 
 const Filter& Launcher::filter(const Weights& weights) {
@@ -242,34 +181,12 @@ const Filter& Launcher::filter(const Weights& weights) {
     filters_.splice(filters_.begin(), filters_, known);
   } else {
     if (filters_.size() == kMostFilters) {
-      stream_.synchronize(device_);
+      stream_.synchronize(device());
       filters_.pop_back();
     }
-    filters_.emplace_front(weights, Filter(device_, weights));
+    filters_.emplace_front(weights, Filter(device(), weights));
   }
   return filters_.front().second;
 }
 
 }  // namespace haliflow::array
-
-namespace haliflow {
-
-ArrayOps::ArrayOps(const Device& device, const Stream& stream)
-    : launcher_(std::make_unique<array::Launcher>(device, stream)) {}
-ArrayOps::ArrayOps(ArrayOps&&) noexcept = default;
-ArrayOps& ArrayOps::operator=(ArrayOps&&) noexcept = default;
-ArrayOps::~ArrayOps() = default;
-
-const Device& ArrayOps::device() const {
-  return launcher_->device();
-}
-
-void ArrayOps::synchronize() const {
-  launcher_->stream().synchronize(device());
-}
-
-std::size_t ArrayOps::workspace_bytes() const {
-  return launcher_->scratch_bytes();
-}
-
-}  // namespace haliflow

@@ -7,13 +7,13 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "generators/array/formats.h"
 #include "haliflow/array_ops.h"
 #include "runtime/queue.h"
+#include "src/array/checker.h"
 #include "src/array/table.h"
 #include "src/filter.h"
 
@@ -32,32 +32,17 @@ struct MapArguments {
   int channels = 1;
 };
 
-/// Checks callers' views, and runs the array kernels on them.
-class Launcher {
+/// Runs the array kernels on callers' views, once they are checked.
+class Launcher : public Checker {
  public:
-  Launcher(Device device, Stream stream);
+  Launcher(const Device& device, Stream stream);
   Launcher(const Launcher&) = delete;
   Launcher& operator=(const Launcher&) = delete;
   ~Launcher();
 
-  const Device& device() const { return device_; }
   const Stream& stream() const { return stream_; }
   runtime::Queue& queue() const { return *queue_; }
   std::size_t scratch_bytes() const;
-
-  // These throw InvalidArgument, about the image called `name`.
-  void check(const ImageView& view, std::string_view name) const;
-  /// It must have the size of `like`, this type and this many channels.
-  void check(const ImageView& view, std::string_view name, const ImageFormat& like, SampleType type,
-             int channels) const;
-  /// And it must not overlap itself.
-  void check(const MutableImageView& out, std::string_view name, const ImageFormat& like,
-             SampleType type, int channels) const;
-  void check_like(const ImageView& view, std::string_view name, const ImageView& like) const;
-  /// Likewise, but of any type. It may be the same as `like`.
-  void check_output(const MutableImageView& out, const ImageView& like,
-                    const Mask& mask = {}) const;
-  void check_mask(const Mask& mask, const ImageView& like) const;
 
   /// Calls `work`. The calls below are valid only inside it, and so is their scratch memory.
   template <typename Work>
@@ -118,12 +103,8 @@ class Launcher {
   /// Makes the block large enough. New memory is zero.
   void* reserve(Block& block, std::size_t bytes);
 
-  Device device_;
-  Location location_;
   Stream stream_;
   std::unique_ptr<runtime::Queue> queue_;
-  /// Addresses that the driver has vouched for, so that a small call need not ask it again.
-  mutable std::array<const void*, 251> reachable_ = {};
   Block slots_;
   std::vector<Block> scratch_;
   std::size_t scratch_taken_ = 0;

@@ -5,6 +5,7 @@
 
 #include "src/array/launcher.h"
 #include "src/array/rows.h"
+#include "src/overlap.h"
 #include "src/rules.h"
 #include "src/sample_types.h"
 #include "src/views.h"
@@ -20,7 +21,7 @@ void check_pair(const Launcher& launcher, const ImageView& a, const ImageView& b
   launcher.check(a, "the first image");
   launcher.check_like(b, "the second image", a);
   launcher.check_output(out, a, mask);
-  array::check_overlap(out, b);
+  check_overlap(out, b);
 }
 
 void add_to(Launcher& launcher, Operation operation, const ImageView& a, const ImageView& b,
@@ -45,7 +46,7 @@ void check_planes(const Launcher& launcher, std::span<const View> planes, const 
           planes.size(), "must be the image's number of channels");
   for (const View& plane : planes) {
     launcher.check(plane, "a plane", image.format(), image.type(), 1);
-    array::check_overlap(plane, image);
+    check_overlap(plane, image);
   }
 }
 
@@ -122,7 +123,7 @@ void ArrayOps::blend(const ImageView& a, const ImageView& b, const ImageView& we
           to_string(a.type()), "must be u8 or f32");
   for (const ImageView* weights : {&weight_a, &weight_b}) {
     launcher_->check(*weights, "an image of weights", a.format(), SampleType::f32, 1);
-    array::check_overlap(out, *weights);
+    check_overlap(out, *weights);
   }
   const SampleType type = out.type() == a.type() ? a.type() : SampleType::f32;
   launcher_->run([&] {
@@ -137,10 +138,11 @@ void ArrayOps::blend(const ImageView& a, const ImageView& b, const ImageView& we
 void ArrayOps::split(const ImageView& image, std::span<const MutableImageView> planes) {
   check_planes(*launcher_, planes, image);
   for (std::size_t i = 0; i < planes.size(); ++i) {
+    check_writable(planes[i], "a plane");
     for (const MutableImageView& earlier : planes.first(i)) {
       require(planes[i].data() != earlier.data(), "a plane", "given twice",
               "each must have its own memory");
-      array::check_overlap(planes[i], earlier);
+      check_overlap(planes[i], earlier);
     }
   }
   launcher_->run([&] {

@@ -172,8 +172,7 @@ Extremes ArrayOps::extremes(const ImageView& image, const Mask& mask) {
 void ArrayOps::reduce_to_row(const ImageView& image, Reduction reduction,
                              const MutableImageView& out) {
   launcher_->check(image, "the image");
-  launcher_->check(out, "the output", {image.width(), 1}, out.type(),
-                   channel_count(image.channels()));
+  launcher_->check_output(out, {image.width(), 1}, out.type(), channel_count(image.channels()));
   launcher_->run([&] {
     const MutableImageView line = launcher_->temporary(out.format(), SampleType::f64);
     const Operation operation =
@@ -190,7 +189,7 @@ void ArrayOps::reduce_to_column(const ImageView& image, Reduction reduction,
                                 const MutableImageView& out) {
   launcher_->check(image, "the image");
   const int channels = channel_count(image.channels());
-  launcher_->check(out, "the output", {1, image.height()}, out.type(), channels);
+  launcher_->check_output(out, {1, image.height()}, out.type(), channels);
   launcher_->run([&] {
     const array::FoldCall call{
         fold_kernel(adds(reduction) ? Operation::sum : Operation::extremes, image.type()), image,

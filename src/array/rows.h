@@ -40,16 +40,4 @@ inline bool is_aligned(const ImageView& view, bool joined) {
   return (address | static_cast<std::uintptr_t>(joined ? 0 : view.strides().row)) % 16 == 0;
 }
 
-inline bool is_same_memory(const ImageView& a, const ImageView& b) {
-  const int channels = channel_count(a.channels());
-  return a.data() == b.data() && a.width() == b.width() && a.height() == b.height() &&
-         byte_count(a.type()) == byte_count(b.type()) && channels == channel_count(b.channels()) &&
-         (a.height() == 1 || a.strides().row == b.strides().row) &&
-         (a.width() == 1 || a.strides().pixel == b.strides().pixel) &&
-         (channels == 1 || a.strides().channel == b.strides().channel);
-}
-
-/// Throws InvalidArgument if the two may share a byte, unless they are the same samples.
-void check_overlap(const ImageView& out, const ImageView& input);
-
 }  // namespace haliflow::array

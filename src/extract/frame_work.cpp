@@ -12,6 +12,7 @@
 #include "kernels/resize_frame_f32.h"
 #include "kernels/resize_frame_u16.h"
 #include "kernels/resize_frame_u8.h"
+#include "src/sample_types.h"
 
 namespace haliflow::extract {
 namespace {

@@ -9,7 +9,7 @@
 #include "src/device_port.h"
 #include "src/extract/block_pool.h"
 #include "src/extract/settings.h"
-#include "src/ingest.h"
+#include "src/ingest/grey.h"
 #include "src/lanes.h"
 
 namespace haliflow::extract {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "haliflow/error.h"
-#include "src/gains.h"
+#include "src/ingest/gains.h"
 
 namespace haliflow::extract {
 

@@ -37,7 +37,7 @@ void FlowSolver::Engine::enqueue(const std::optional<ImageView>& first, const Im
                                  const std::optional<ImageView>& seed) {
   check_images(first, second);
   const runtime::Size size{second.width(), second.height()};
-  port_.check(flow, "the flow", flow_format(size.width, size.height));
+  port_.check_output(flow, "the flow", flow_format(size.width, size.height));
   if (seed) {
     port_.check(*seed, "the initial flow", flow.format());
   }

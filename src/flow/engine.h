@@ -7,7 +7,7 @@
 #include "runtime/workspace.h"
 #include "src/device_port.h"
 #include "src/flow/method.h"
-#include "src/ingest.h"
+#include "src/ingest/grey.h"
 
 namespace haliflow {
 

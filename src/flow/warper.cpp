@@ -7,6 +7,7 @@
 #include "kernels/warp_image_u8.h"
 #include "src/device_port.h"
 #include "src/rules.h"
+#include "src/sample_types.h"
 #include "src/views.h"
 
 namespace haliflow {
@@ -47,7 +48,7 @@ void Warper::enqueue_warp(const ImageView& image, const ImageView& flow,
   engine_->check(image, "the image");
   check_solver_type(image, "the image");
   engine_->check(flow, "the flow", flow_format(image.width(), image.height()));
-  engine_->check(warped, "the warped image", image.format());
+  engine_->check_output(warped, "the warped image", image.format());
   engine_->launch(by_type(image.type(), kernels::warp_image_u8, kernels::warp_image_u16,
                           kernels::warp_image_f32),
                   image, flow, warped, stream);
@@ -67,7 +68,7 @@ void Warper::enqueue_consistency_mask(const ImageView& forward, const ImageView&
   require_range("absolute", options.absolute, 0, 1e10);
   engine_->check(forward, "the forward flow", flow_format(forward.width(), forward.height()));
   engine_->check(backward, "the backward flow", forward.format());
-  engine_->check(mask, "the mask", {forward.width(), forward.height()});
+  engine_->check_output(mask, "the mask", {forward.width(), forward.height()});
   engine_->launch(kernels::check_consistency, forward, backward, mask, stream,
                   static_cast<float>(options.relative), static_cast<float>(options.absolute));
 }

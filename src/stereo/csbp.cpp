@@ -63,7 +63,7 @@ class Csbp::Engine {
     check_same_size(right, "the right image", left, "the left");
     port_.check(disparity, "the disparity", disparity_format(left.width(), left.height()));
     if (valid) {
-      port_.check(*valid, "the validity mask", {left.width(), left.height()});
+      port_.check_output(*valid, "the validity mask", {left.width(), left.height()});
     }
   }
 

@@ -9,6 +9,7 @@
 #include "kernels/stereo_quantise_u16.h"
 #include "kernels/stereo_quantise_u8.h"
 #include "kernels/stereo_smooth.h"
+#include "src/sample_types.h"
 
 namespace haliflow::stereo {
 

@@ -5,7 +5,7 @@
 
 #include "haliflow/csbp.h"
 #include "runtime/workspace.h"
-#include "src/gains.h"
+#include "src/ingest/gains.h"
 
 namespace haliflow::stereo {
 

@@ -4,7 +4,7 @@
 
 #include "haliflow/btvl1.h"
 #include "runtime/workspace.h"
-#include "src/gains.h"
+#include "src/ingest/gains.h"
 #include "src/superres/window.h"
 
 namespace haliflow::superres {

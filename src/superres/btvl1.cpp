@@ -8,6 +8,7 @@
 #include "kernels/superres_export_uint8.h"
 #include "src/device_port.h"
 #include "src/rules.h"
+#include "src/sample_types.h"
 #include "src/superres/reconstruction.h"
 #include "src/views.h"
 
@@ -70,7 +71,7 @@ class BtvL1::Engine {
     if (ready() == 0) {
       throw InvalidArgument("no result is ready: push more frames, or flush");
     }
-    port_.check(result, "the result", enlarged(clip_.format));
+    port_.check_output(result, "the result", enlarged(clip_.format));
     Staged staged(result);
     runtime::Queue& queue = port_.queue();
     port_.run(stream, {&staged}, [&] {

@@ -6,7 +6,7 @@
 #include "kernels/superres_import_float32.h"
 #include "kernels/superres_import_uint16.h"
 #include "kernels/superres_import_uint8.h"
-#include "src/device_port.h"
+#include "src/sample_types.h"
 #include "src/views.h"
 
 namespace haliflow::superres {

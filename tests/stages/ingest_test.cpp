@@ -1,4 +1,4 @@
-#include "src/ingest.h"
+#include "src/ingest/grey.h"
 
 #include <array>
 #include <cmath>

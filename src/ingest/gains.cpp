@@ -1,4 +1,4 @@
-#include "src/gains.h"
+#include "src/ingest/gains.h"
 
 #include "generators/ingest/magnitude_bins.h"
 #include "kernels/count_magnitudes_f32.h"

@@ -8,7 +8,7 @@
 #include "runtime/queue.h"
 #include "runtime/workspace.h"
 #include "src/device_port.h"
-#include "src/gains.h"
+#include "src/ingest/gains.h"
 
 namespace haliflow {
 

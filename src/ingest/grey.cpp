@@ -1,10 +1,11 @@
-#include "src/ingest.h"
+#include "src/ingest/grey.h"
 
 #include <limits>
 
 #include "kernels/ingest_f32.h"
 #include "kernels/ingest_u16.h"
 #include "kernels/ingest_u8.h"
+#include "src/sample_types.h"
 
 namespace haliflow {
 namespace {
