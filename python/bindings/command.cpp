@@ -135,7 +135,7 @@ class ExtractWorker {
     Outcomes outcomes;
     {
       const WithoutGil unlocked;
-      runner_->run(std::move(clips), outcomes);
+      runner_->run(clips, outcomes);
     }
     return outcomes.records();
   }

@@ -12,8 +12,8 @@ namespace {
 
 class Crew {
  public:
-  Crew(const Job& job, Observer& observer)
-      : ledger_(job.root, job.settings), roster_(job, ledger_), observer_(observer) {}
+  Crew(const std::vector<Clip>& clips, const Job& job, Observer& observer)
+      : ledger_(job.root, job.settings), roster_(clips, job, ledger_), observer_(observer) {}
 
   void work(Station& station, int device, int worker) try {
     while (Roster::Entry* entry = roster_.join(device)) {
@@ -70,10 +70,9 @@ Runner::Runner(Job job, const std::vector<Device>& devices, int workers_per_devi
 
 Runner::~Runner() = default;
 
-void Runner::run(std::vector<Clip> clips, Observer& observer) {
-  job_.clips = std::move(clips);
+void Runner::run(const std::vector<Clip>& clips, Observer& observer) {
   make_folder(job_.root);
-  Crew crew(job_, observer);
+  Crew crew(clips, job_, observer);
   std::vector<std::future<void>> workers;
   // Devices take turns, so that a few clips spread over all of them.
   for (int worker = 0; worker < workers_per_device_; ++worker) {

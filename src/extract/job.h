@@ -13,8 +13,8 @@
 
 namespace haliflow::extract {
 
+/// What is done with each clip.
 struct Job {
-  std::vector<Clip> clips;
   std::filesystem::path root;
   Settings settings;
   /// Whether a finished clip is marked done in the root's Ledger.
@@ -42,14 +42,13 @@ class Station;
 /// Keeps a job's solvers and memory from one list of its clips to the next.
 class Runner {
  public:
-  /// The job's own clips are ignored.
   Runner(Job job, const std::vector<Device>& devices, int workers_per_device);
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   ~Runner();
 
   /// A clip that fails does not stop the others. A device that fails does, with a DeviceError.
-  void run(std::vector<Clip> clips, Observer& observer);
+  void run(const std::vector<Clip>& clips, Observer& observer);
 
  private:
   Job job_;

@@ -44,15 +44,15 @@ Roster::Entry* Roster::wait_for_entry(int device) {
         neediest = &entry;
       }
     }
-    const bool opens = next_clip_ < job_.clips.size();
+    const bool opens = next_clip_ < clips_.size();
     if (!opens && neediest == nullptr) {
       break;
     }
     pixels += opens ? expected_pixels_ : neediest->pixels;
     if (opening < kMostOpening && (workers < kFewestWorkers || pixels <= kPixelsInHand)) {
       if (opens) {
-        entries_.push_back({std::make_shared<ClipRun>(job_.clips[next_clip_++], job_, ledger_),
-                            device, expected_pixels_});
+        entries_.push_back({std::make_shared<ClipRun>(clips_[next_clip_++], job_, ledger_), device,
+                            expected_pixels_});
         neediest = &entries_.back();
       }
       ++neediest->workers;
@@ -86,7 +86,7 @@ double Roster::finished_share() const {
   for (const Entry& entry : entries_) {
     clips += entry.run->finished_share();
   }
-  return clips / static_cast<double>(job_.clips.size());
+  return clips / static_cast<double>(clips_.size());
 }
 
 }  // namespace haliflow::extract

@@ -26,7 +26,8 @@ class Roster {
     bool has_frames = true;
   };
 
-  Roster(const Job& job, const Ledger& ledger) : job_(job), ledger_(ledger) {}
+  Roster(const std::vector<Clip>& clips, const Job& job, const Ledger& ledger)
+      : clips_(clips), job_(job), ledger_(ledger) {}
 
   /// Waits until there is room, and opens the clip. Null when nothing is left for this device.
   Entry* join(int device);
@@ -41,6 +42,7 @@ class Roster {
  private:
   Entry* wait_for_entry(int device);
 
+  const std::vector<Clip>& clips_;
   const Job& job_;
   const Ledger& ledger_;
   mutable std::mutex mutex_;

@@ -143,6 +143,7 @@ struct Tally : extract::Observer {
 };
 
 TEST_P(ExtractOnDevice, ThreadsAndDevicesDoNotChangeTheBytes) {
+  std::vector<extract::Clip> clips;
   extract::Job job;
   job.settings.step = -2;
   job.settings.new_short = 24;
@@ -152,13 +153,13 @@ TEST_P(ExtractOnDevice, ThreadsAndDevicesDoNotChangeTheBytes) {
   for (int i = 0; i < 20; ++i) {
     const std::string name = std::to_string(i);
     add_clip(name, i == 19 ? 42 : 5, 20 + 3 * i, 17 + i);
-    job.clips.push_back({path(name), name});
+    clips.push_back({path(name), name});
   }
   const auto files_from = [&](const std::vector<Device>& devices, int workers) {
     const std::string root = "out" + std::to_string(workers);
     job.root = path(root);
     Tally tally;
-    extract::Runner(job, devices, workers).run(job.clips, tally);
+    extract::Runner(job, devices, workers).run(clips, tally);
     EXPECT_EQ(tally.written, 19 * 3 + 40);
     EXPECT_DOUBLE_EQ(tally.share, 1);
     return tree(root);

@@ -13,11 +13,11 @@ namespace haliflow::command {
 ExtractReport::ExtractReport(const extract::Settings& settings, bool verbose)
     : units_(settings.step == 0 ? "frames" : "pairs"), verbose_(verbose), progress_(units_) {}
 
-void ExtractReport::skip_finished(extract::Job& job) {
+void ExtractReport::skip_finished(const extract::Job& job, std::vector<extract::Clip>& clips) {
   using State = extract::Ledger::State;
   const extract::Ledger ledger(job.root, job.settings);
   std::map<State, std::size_t> counts;
-  skipped_ = std::erase_if(job.clips, [&](const extract::Clip& clip) {
+  skipped_ = std::erase_if(clips, [&](const extract::Clip& clip) {
     const State state = ledger.state_of(clip);
     ++counts[state];
     const bool skips = state == State::finished || state == State::unrecorded;

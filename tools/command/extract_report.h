@@ -15,8 +15,8 @@ class ExtractReport final : public extract::Observer {
  public:
   ExtractReport(const extract::Settings& settings, bool verbose);
 
-  /// Removes the clips that need no work from the job, and says which those are.
-  void skip_finished(extract::Job& job);
+  /// Removes the clips that need no work from the list, and says which those are.
+  void skip_finished(const extract::Job& job, std::vector<extract::Clip>& clips);
 
   void progressed(std::int64_t written, double share) override;
   void finished(const extract::Clip& clip, std::int64_t written) override;

@@ -48,15 +48,15 @@ void run_extract(const ExtractRequest& request,
                      extract_clips) {
   // The whole list is checked, since clips of two shards could collide too.
   const std::vector<extract::Clip> listed = extract::clips_of(request.input, request.class_folders);
-  extract::Job job = request.job;
+  std::vector<extract::Clip> clips;
   for (std::size_t i = request.shard.index; i < listed.size(); i += request.shard.count) {
-    job.clips.push_back(listed[i]);
+    clips.push_back(listed[i]);
   }
-  ExtractReport report(job.settings, request.verbose);
+  ExtractReport report(request.job.settings, request.verbose);
   if (request.resumes) {
-    report.skip_finished(job);
+    report.skip_finished(request.job, clips);
   }
-  extract_clips(job.clips, report);
+  extract_clips(clips, report);
   report.conclude();
 }
 

@@ -19,7 +19,6 @@ struct Shard {
 };
 
 struct ExtractRequest {
-  /// Without its clips.
   extract::Job job;
   std::string input;
   bool class_folders = false;
