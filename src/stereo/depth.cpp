@@ -31,10 +31,9 @@ Image depth_from_disparity(const ImageView& disparity, const StereoCamera& camer
   return depth;
 }
 
-std::vector<io::Point> stereo::point_cloud(const ImageView& disparity, const StereoCamera& camera,
+std::vector<io::Point> stereo::point_cloud(const Image& depth, const StereoCamera& camera,
                                            const ImageView& left,
                                            const std::optional<ImageView>& valid) {
-  const Image depth = depth_from_disparity(disparity, camera);
   check_picture(left, "the left image");
   const Image colours = io::host_floats(left, "the left image", depth);
   const ImageView rgb = rgb_view(colours);
@@ -67,7 +66,8 @@ void write_point_cloud(const std::filesystem::path& path, const ImageView& dispa
                        const std::optional<ImageView>& valid) {
   io::check_cloud_extension(path);
   io::StagedFile file(path);
-  io::write_ply(file, stereo::point_cloud(disparity, camera, left, valid));
+  io::write_ply(file,
+                stereo::point_cloud(depth_from_disparity(disparity, camera), camera, left, valid));
   file.commit();
 }
 

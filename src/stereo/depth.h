@@ -8,8 +8,8 @@
 
 namespace haliflow::stereo {
 
-/// What `write_point_cloud` writes.
-std::vector<io::Point> point_cloud(const ImageView& disparity, const StereoCamera& camera,
+/// What `write_point_cloud` writes, from the result of `depth_from_disparity`.
+std::vector<io::Point> point_cloud(const Image& depth, const StereoCamera& camera,
                                    const ImageView& left, const std::optional<ImageView>& valid);
 
 }  // namespace haliflow::stereo

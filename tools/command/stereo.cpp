@@ -110,12 +110,15 @@ void run_stereo(const StereoFlags& flags) {
   if (mask_file != nullptr) {
     io::write_image(*mask_file, valid);
   }
-  if (depth_file != nullptr) {
-    io::write_depth(*depth_file, depth_from_disparity(disparity, flags.camera));
-  }
-  if (cloud_file != nullptr) {
-    io::write_ply(*cloud_file, stereo::point_cloud(disparity, flags.camera, inputs.left, valid));
-    cloud_file->close();
+  if (flags.depth || flags.cloud) {
+    const Image depth = depth_from_disparity(disparity, flags.camera);
+    if (depth_file != nullptr) {
+      io::write_depth(*depth_file, depth);
+    }
+    if (cloud_file != nullptr) {
+      io::write_ply(*cloud_file, stereo::point_cloud(depth, flags.camera, inputs.left, valid));
+      cloud_file->close();
+    }
   }
   if (inputs.truth) {
     std::ostringstream line;
@@ -158,7 +161,6 @@ void add_stereo_command(CLI::App& app) {
   stereo
       .add_option("--truth-scale", flags->truth_scale,
                   "Its value for 1 pixel; 256 if 16-bit, otherwise 1")
-
       ->needs(truth);
   stereo.add_option("--truth-mask", flags->truth_mask, "Count only where this is brightest")
       ->needs(truth);
