@@ -8,9 +8,10 @@ target_compile_options(haliflow_program PUBLIC -O1)
 
 # A library, since the Python module runs the command too.
 add_library(haliflow_subcommands STATIC
-  command/command.cpp command/denseflow_arguments.cpp command/extract.cpp command/extract_report.cpp
-  command/extract_request.cpp command/files.cpp command/flow.cpp command/method_flags.cpp
-  command/option_tables.cpp command/stereo.cpp command/superres.cpp command/warp.cpp)
+  command/command.cpp command/denseflow_arguments.cpp command/enlargement.cpp command/extract.cpp
+  command/extract_flags.cpp command/extract_report.cpp command/extract_request.cpp command/files.cpp
+  command/flow.cpp command/method_flags.cpp command/option_tables.cpp command/result_files.cpp
+  command/stereo.cpp command/superres.cpp command/warp.cpp)
 target_link_libraries(haliflow_subcommands PRIVATE haliflow_program)
 
 add_executable(haliflow_command command/main.cpp)

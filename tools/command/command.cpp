@@ -4,12 +4,8 @@
 
 #include "haliflow/haliflow.h"
 #include "tools/command/denseflow_arguments.h"
-#include "tools/command/extract.h"
-#include "tools/command/flow.h"
 #include "tools/command/program.h"
-#include "tools/command/stereo.h"
-#include "tools/command/superres.h"
-#include "tools/command/warp.h"
+#include "tools/command/subcommands.h"
 
 namespace haliflow::command {
 namespace {

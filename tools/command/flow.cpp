@@ -1,5 +1,3 @@
-#include "tools/command/flow.h"
-
 #include <algorithm>
 #include <future>
 #include <iomanip>
@@ -11,6 +9,7 @@
 #include "tools/command/files.h"
 #include "tools/command/method_flags.h"
 #include "tools/command/program.h"
+#include "tools/command/subcommands.h"
 
 namespace haliflow::command {
 namespace {

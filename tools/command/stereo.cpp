@@ -1,5 +1,3 @@
-#include "tools/command/stereo.h"
-
 #include <algorithm>
 #include <cmath>
 #include <future>
@@ -15,6 +13,7 @@
 #include "tools/command/files.h"
 #include "tools/command/option_flags.h"
 #include "tools/command/program.h"
+#include "tools/command/subcommands.h"
 
 namespace haliflow::command {
 namespace {

@@ -1,11 +1,10 @@
-#include "tools/command/warp.h"
-
 #include <memory>
 
 #include "haliflow/haliflow.h"
 #include "src/io/writers.h"
 #include "tools/command/files.h"
 #include "tools/command/program.h"
+#include "tools/command/subcommands.h"
 
 namespace haliflow::command {
 namespace {

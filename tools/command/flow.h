@@ -1,9 +1,0 @@
-#pragma once
-
-#include <CLI/CLI.hpp>
-
-namespace haliflow::command {
-
-void add_flow_command(CLI::App& app);
-
-}  // namespace haliflow::command
