@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "haliflow/error.h"
 #include "runtime/workspace.h"
 #include "src/array/rows.h"
 #include "src/views.h"
