@@ -17,7 +17,7 @@ constexpr ImageFormat flow_format(int width, int height) {
 
 /// Any optical flow method. A TvL1, Farneback or Brox can be moved into one.
 ///
-/// The two images have one size. Each is grey or colour, of any sample type, on the host or on the
+/// The two images have one size. Each is grey or colour, of u8, u16 or f32, on the host or on the
 /// solver's device. A solver serves one thread at a time; any number of solvers run at once.
 class FlowSolver {
  public:

@@ -10,7 +10,7 @@ namespace haliflow {
 // Readers go by a file's content and return host images. Writers go by the extension, take views
 // that live anywhere, and replace a file whole or not at all. All throw FileError.
 
-/// Reads PNG, JPEG, TIFF, PGM, PPM, PFM or .npy as grey, RGB or RGBA, at its full depth.
+/// Reads PNG, JPEG, TIFF, BMP, PGM, PPM, PFM or .npy as grey, RGB or RGBA, at its full depth.
 Image read_image(const std::filesystem::path& path);
 
 /// Reads .flo, KITTI PNG or .npy. Vectors that the file marks as unknown are NaN.
