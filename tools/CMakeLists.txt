@@ -25,5 +25,5 @@ target_link_libraries(haliflow_scenes PUBLIC haliflow haliflow_settings)
 
 add_subdirectory(trial)
 
-add_executable(haliflow-scene scenes/main.cpp)
+add_executable(haliflow-scene scenes/landscape.cpp scenes/main.cpp)
 target_link_libraries(haliflow-scene PRIVATE haliflow_scenes)

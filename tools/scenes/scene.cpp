@@ -1,35 +1,12 @@
 #include "tools/scenes/scene.h"
 
 #include <algorithm>
-#include <cmath>
-#include <complex>
 
 #include "haliflow/flow.h"
+#include "tools/scenes/painting.h"
 
 namespace haliflow::scenes {
 namespace {
-
-using Point = std::complex<double>;
-
-/// From -1 to 1.
-double lattice_noise(int x, int y, std::uint32_t seed) {
-  std::uint32_t bits = x * 0x9e3779b1U + y * 0x85ebca77U + seed * 0xc2b2ae3dU;
-  for (int round = 0; round < 2; ++round) {
-    bits = (bits ^ (bits >> 15)) * 0x2c1b3c6dU;
-  }
-  return bits / 2147483648.0 - 1;
-}
-
-double smooth_noise(Point at, std::uint32_t seed) {
-  const auto x = static_cast<int>(std::floor(at.real()));
-  const auto y = static_cast<int>(std::floor(at.imag()));
-  const auto ease = [](double t) { return t * t * (3 - 2 * t); };
-  const auto along = [&](int row) {
-    return std::lerp(lattice_noise(x, row, seed), lattice_noise(x + 1, row, seed),
-                     ease(at.real() - x));
-  };
-  return std::lerp(along(y), along(y + 1), ease(at.imag() - y));
-}
 
 /// Detail at every level of a pyramid, and none fine enough to alias.
 double texture(Point at, std::uint32_t seed) {
@@ -39,26 +16,6 @@ double texture(Point at, std::uint32_t seed) {
     level += 24 * smooth_noise(at / (3.7 * (1 << octave)), seed * kOctaves + octave);
   }
   return level;
-}
-
-class Layer {
- public:
-  Layer(const Motion& motion, Point centre)
-      : centre_(centre),
-        shift_(motion.shift_x, motion.shift_y),
-        turn_(std::polar(motion.zoom, motion.radians)) {}
-
-  Point moved(Point from) const { return (from - centre_) * turn_ + centre_ + shift_; }
-  Point origin(Point to) const { return (to - shift_ - centre_) / turn_ + centre_; }
-
- private:
-  Point centre_;
-  Point shift_;
-  Point turn_;
-};
-
-std::uint8_t to_byte(double level) {
-  return static_cast<std::uint8_t>(std::lround(std::clamp(level, 0.0, 255.0)));
 }
 
 }  // namespace
@@ -108,10 +65,8 @@ Pair render(const Scene& scene) {
 }
 
 Image render_frame(Scene scene, int time) {
-  for (Motion* motion : {&scene.background, &scene.disc}) {
-    *motion = {motion->shift_x * time, motion->shift_y * time, motion->radians * time,
-               std::pow(motion->zoom, time)};
-  }
+  scene.background = after(scene.background, time);
+  scene.disc = after(scene.disc, time);
   return render(scene).second;
 }
 
