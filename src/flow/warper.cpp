@@ -6,6 +6,7 @@
 #include "kernels/warp_image_u16.h"
 #include "kernels/warp_image_u8.h"
 #include "src/device_port.h"
+#include "src/overlap.h"
 #include "src/rules.h"
 #include "src/sample_types.h"
 #include "src/views.h"
@@ -21,6 +22,8 @@ class Warper::Engine : public DevicePort {
               const MutableImageView& output, const Stream& stream, Parameters... parameters) {
     require(output.data() != source.data() && output.data() != flow.data(), "the output",
             "an input", "must not overlap one");
+    check_overlap(output, source);
+    check_overlap(output, flow);
     Staged staged_source(source);
     Staged staged_flow(flow);
     Staged staged_output(output);

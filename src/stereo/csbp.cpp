@@ -5,6 +5,7 @@
 #include "kernels/stereo_export_f32.h"
 #include "kernels/stereo_export_u8.h"
 #include "src/device_port.h"
+#include "src/overlap.h"
 #include "src/ping_pong.h"
 #include "src/stereo/propagation.h"
 #include "src/stereo/refinement.h"
@@ -56,14 +57,16 @@ class Csbp::Engine {
   }
 
  private:
-  void check_images(const ImageView& left, const ImageView& right, const ImageView& disparity,
+  void check_images(const ImageView& left, const ImageView& right,
+                    const MutableImageView& disparity,
                     const std::optional<MutableImageView>& valid) const {
     port_.check_picture(left, "the left image");
     port_.check_picture(right, "the right image");
     check_same_size(right, "the right image", left, "the left");
-    port_.check(disparity, "the disparity", disparity_format(left.width(), left.height()));
+    port_.check_output(disparity, "the disparity", disparity_format(left.width(), left.height()));
     if (valid) {
       port_.check_output(*valid, "the validity mask", {left.width(), left.height()});
+      check_overlap(*valid, disparity);
     }
   }
 
