@@ -25,6 +25,23 @@ Unchecked measure(Ops& self, Call& call, nb::handle out, int count, const Enqueu
   return call.for_each([&](int i) { return to_python(values[i]); });
 }
 
+/// The same for one image and its mask, with functions that are called as members of ArrayOps are.
+template <typename Enqueue, typename Compute, typename ToPython = std::identity>
+Unchecked measure_image(Ops& self, nb::handle image, nb::handle mask, nb::handle out,
+                        const Layout& layout, int count, const Enqueue& enqueue,
+                        const Compute& compute, const ToPython& to_python = {}) {
+  Call call(layout);
+  const Images from = call.read(image, "image", Role::any);
+  const Images where = call.read_if_given(mask, "mask", Role::mask);
+  return measure(
+      self, call, out, count,
+      [&](ArrayOps& ops, int i, auto& row) {
+        std::invoke(enqueue, ops, from[i], row, where.if_given(i));
+      },
+      [&](ArrayOps& ops, int i) { return std::invoke(compute, ops, from[i], where.if_given(i)); },
+      to_python);
+}
+
 void add_totals(nb::class_<Ops>& bound, const char* name, decltype(&ArrayOps::absolute_sum) compute,
                 decltype(&ArrayOps::enqueue_sum) enqueue, const char* doc) {
   bound.def(
@@ -61,15 +78,14 @@ void add_numbers(nb::class_<Ops>& bound) {
       [](Ops& self, const Unchecked& image, std::string_view kind, const Unchecked& mask,
          const Unchecked& out, const Layout& layout) {
         const Norm norm = norm_named(kind);
-        Call call(layout);
-        const Images from = call.read(image, "image", Role::any);
-        const Images where = call.read_if_given(mask, "mask", Role::mask);
-        return measure(
-            self, call, out, 1,
-            [&](ArrayOps& ops, int i, auto& row) {
-              ops.enqueue_norm(from[i], norm, row, where.if_given(i));
+        return measure_image(
+            self, image, mask, out, layout, 1,
+            [&](ArrayOps& ops, auto& from, auto& row, const Mask& where) {
+              ops.enqueue_norm(from, norm, row, where);
             },
-            [&](ArrayOps& ops, int i) { return ops.norm(from[i], norm, where.if_given(i)); });
+            [&](ArrayOps& ops, auto& from, const Mask& where) {
+              return ops.norm(from, norm, where);
+            });
       },
       "image"_a, "kind"_a = "l2", nb::kw_only(), "mask"_a = nb::none(), "out"_a = nb::none(),
       "layout"_a = nb::none(), "The l1, l2 or infinity norm of all channels together.");
@@ -97,15 +113,8 @@ void add_numbers(nb::class_<Ops>& bound) {
       "count_non_zeros",
       [](Ops& self, const Unchecked& image, const Unchecked& mask, const Unchecked& out,
          const Layout& layout) {
-        Call call(layout);
-        const Images from = call.read(image, "image", Role::any);
-        const Images where = call.read_if_given(mask, "mask", Role::mask);
-        return measure(
-            self, call, out, 1,
-            [&](ArrayOps& ops, int i, auto& row) {
-              ops.enqueue_count_non_zeros(from[i], row, where.if_given(i));
-            },
-            [&](ArrayOps& ops, int i) { return ops.count_non_zeros(from[i], where.if_given(i)); });
+        return measure_image(self, image, mask, out, layout, 1, &ArrayOps::enqueue_count_non_zeros,
+                             &ArrayOps::count_non_zeros);
       },
       "image"_a, nb::kw_only(), "mask"_a = nb::none(), "out"_a = nb::none(),
       "layout"_a = nb::none(), "The samples that are not 0.");
@@ -113,18 +122,11 @@ void add_numbers(nb::class_<Ops>& bound) {
       "extremes",
       [](Ops& self, const Unchecked& image, const Unchecked& mask, const Unchecked& out,
          const Layout& layout) {
-        Call call(layout);
-        const Images from = call.read(image, "image", Role::any);
-        const Images where = call.read_if_given(mask, "mask", Role::mask);
-        return measure(
-            self, call, out, 6,
-            [&](ArrayOps& ops, int i, auto& row) {
-              ops.enqueue_extremes(from[i], row, where.if_given(i));
-            },
-            [&](ArrayOps& ops, int i) { return ops.extremes(from[i], where.if_given(i)); },
-            [](const Extremes& e) {
-              return nb::make_tuple(e.min, e.max, e.min_x, e.min_y, e.max_x, e.max_y);
-            });
+        return measure_image(self, image, mask, out, layout, 6, &ArrayOps::enqueue_extremes,
+                             &ArrayOps::extremes, [](const Extremes& e) {
+                               return nb::make_tuple(e.min, e.max, e.min_x, e.min_y, e.max_x,
+                                                     e.max_y);
+                             });
       },
       "image"_a, nb::kw_only(), "mask"_a = nb::none(), "out"_a = nb::none(),
       "layout"_a = nb::none(),
