@@ -55,8 +55,9 @@ void* Launcher::reserve(Block& block, std::size_t bytes) {
       stream_.synchronize(device());
     }
     block = {};
-    block = {device().backend().allocate(measured.bytes()), measured.bytes()};
-    queue_->zero(block.memory.get(), block.bytes);
+    Block larger{device().backend().allocate(measured.bytes()), measured.bytes()};
+    queue_->zero(larger.memory.get(), larger.bytes);
+    block = std::move(larger);
   }
   return runtime::Layout(block.memory.get()).take<std::byte>(bytes);
 }
@@ -175,9 +176,11 @@ const Image& Launcher::mailbox() {
                   : mailbox_.emplace(ImageFormat{kExtremeValues, 1, SampleType::f64}, location());
 }
 
-const Filter& Launcher::filter(const Weights& weights) {
+const Filter& Launcher::filter(int radius, double sigma) {
   constexpr std::size_t kMostFilters = 32;
-  const auto known = std::ranges::find(filters_, weights, &std::pair<Weights, Filter>::first);
+  const auto known = std::ranges::find_if(filters_, [&](const auto& kept) {
+    return kept.first == sigma && kept.second.radius() == radius;
+  });
   if (known != filters_.end()) {
     filters_.splice(filters_.begin(), filters_, known);
   } else {
@@ -185,7 +188,8 @@ const Filter& Launcher::filter(const Weights& weights) {
       stream_.synchronize(device());
       filters_.pop_back();
     }
-    filters_.emplace_front(weights, Filter(device(), weights));
+    filters_.emplace_front(
+        sigma, Filter(device(), sigma > 0 ? gaussian_weights(radius, sigma) : box_weights(radius)));
   }
   return filters_.front().second;
 }
