@@ -3,6 +3,7 @@
 import functools
 import re
 import subprocess
+import sys
 import unittest
 
 from pages import PAGES, README, ROOT, Page
@@ -26,8 +27,16 @@ def known_flags() -> dict[str, set[str]]:
     known["denseflow"] = known["python -m haliflow.ray"] = known["haliflow extract"]
     known["haliflow-bench"] = flags_of("build/bin/haliflow-bench")
     known["tools/tune"] = flags_of("tools/tune")
-    # These would need their packages, even for their help.
-    known |= {f"bench/{path.name}": flags_in(path.read_text()) for path in ROOT.glob("bench/*.py")}
+    for script in ROOT.glob("bench/*.py"):
+        if "argparse" in (source := script.read_text()):
+            # Without its packages, a script gives no help.
+            done = subprocess.run(
+                [sys.executable, "-B", script, "--help"],
+                capture_output=True,
+                text=True,
+                check=False,
+            )
+            known[f"bench/{script.name}"] = flags_in(done.stdout or source)
     return known
 
 
