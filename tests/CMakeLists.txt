@@ -48,12 +48,17 @@ add_executable(
   superres/robustness_test.cpp
   support/allocations.cpp
   support/images.cpp
-  support/stage_fixture.cpp)
+  support/stage_fixture.cpp
+  support/usage.cpp)
 target_link_libraries(haliflow-tests PRIVATE changed_pixels faded haliflow_scenes haliflow_kernels
                                              haliflow_runtime_headers GTest::gmock_main)
 target_compile_options(haliflow-tests PRIVATE -O1)
 target_precompile_headers(haliflow-tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
 add_dependencies(haliflow-tests haliflow_command)
+# For support/usage.cpp.
+target_link_options(haliflow-tests PRIVATE LINKER:--wrap=posix_memalign)
+add_subdirectory(contract)
+add_subdirectory(driver)
 add_subdirectory(io)
 add_subdirectory(extract)
 
@@ -64,8 +69,10 @@ gtest_discover_tests(haliflow-tests DISCOVERY_MODE PRE_TEST
                      PROPERTIES ENVIRONMENT HALIFLOW_SHARED_DIR=${HALIFLOW_SHARED_DIR})
 
 # A process chooses its instruction set once, so each of the narrower ones takes a run of its own.
+# The tests of memory and of exit do not depend on it.
 foreach(limit avx2 baseline)
-  add_test(NAME InstructionSet.${limit} COMMAND haliflow-tests --gtest_filter=*cpu --gtest_brief=1)
+  add_test(NAME InstructionSet.${limit} COMMAND haliflow-tests --gtest_brief=1
+           --gtest_filter=*cpu-*Faults.*:*Resources.*:Exit.*:*.FullHdKeeps*)
   set_tests_properties(InstructionSet.${limit} PROPERTIES ENVIRONMENT HALIFLOW_CPU_LIMIT=${limit})
 endforeach()
 

@@ -45,7 +45,8 @@ Driver load() {
 }  // namespace
 
 const Driver& driver() {
-  static const Driver functions = load();
+  // Not const, so that tests can watch the calls.
+  static Driver functions = load();
   return functions;
 }
 

@@ -35,6 +35,19 @@ TEST_F(Command, WritesWhatTheLibraryComputesOnEachDevice) {
   }
 }
 
+TEST_F(Command, TakesAGreyAndAColourImageWhateverTheirExtensions) {
+  write_image(path("colour.PNG"),
+              make_image({96, 64, SampleType::u8, Channels::rgb},
+                         [&](int x, int y, int) { return pair_.second.at<std::uint8_t>(x, y); }));
+  std::filesystem::rename(path("colour.PNG"), path("colour.JPG"));
+  for (const std::string work : {"flow --method tvl1", "flow --method farneback",
+                                 "flow --method brox", "stereo --disparities 8"}) {
+    ASSERT_EQ(run(work + " --preset fast a.png b.png -o grey.npy").status, 0) << work;
+    ASSERT_EQ(run(work + " --preset fast a.png colour.JPG -o mixed.npy").status, 0) << work;
+    EXPECT_TRUE(contents_of(path("mixed.npy")) == contents_of(path("grey.npy"))) << work;
+  }
+}
+
 TEST_F(Command, FlagsOverrideThePresetWhereverTheyStand) {
   ASSERT_EQ(
       run("flow --warps 2 --preset opencv a.png b.png -o out.NPY --method tvl1 --device cpu "

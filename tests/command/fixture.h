@@ -17,15 +17,19 @@ struct Outcome {
 /// Runs the program that is built beside this one.
 class CommandTest : public io_test::FolderTest {
  protected:
-  /// `arguments` are for the shell, in the test's folder.
+  static std::filesystem::path this_program() {
+    return std::filesystem::read_symlink("/proc/self/exe");
+  }
+
+  /// `arguments` are for the shell, in the test's folder. A signal gives a negative status.
   Outcome run(const std::string& arguments) const {
-    setenv("HALIFLOW",
-           (std::filesystem::read_symlink("/proc/self/exe").parent_path() / "haliflow").c_str(), 1);
+    setenv("HALIFLOW", program_.c_str(), 1);
     setenv("FOLDER", path("").c_str(), 1);
-    const int status =
-        std::system((R"(cd "$FOLDER" && "$HALIFLOW" )" + arguments + " >.out 2>.err").c_str());
-    Outcome outcome{WEXITSTATUS(status), io_test::contents_of(path(".out")),
-                    io_test::contents_of(path(".err"))};
+    const int status = std::system(
+        (R"(cd "$FOLDER" && )" + environment_ + R"( "$HALIFLOW" )" + arguments + " >.out 2>.err")
+            .c_str());
+    Outcome outcome{WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
+                    io_test::contents_of(path(".out")), io_test::contents_of(path(".err"))};
     std::filesystem::remove(path(".out"));
     std::filesystem::remove(path(".err"));
     return outcome;
@@ -49,6 +53,10 @@ class CommandTest : public io_test::FolderTest {
     EXPECT_THAT(outcome.errors, testing::HasSubstr(cause));
     EXPECT_TRUE(snapshot() == before);
   }
+
+  std::filesystem::path program_ = this_program().parent_path() / "haliflow";
+  /// What the shell reads before the program's name.
+  std::string environment_;
 };
 
 }  // namespace haliflow::test

@@ -6,12 +6,29 @@
 #include <string>
 #include <vector>
 
+#include "src/extract/job.h"
 #include "tests/command/fixture.h"
 
 namespace haliflow::test {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+struct Tally : extract::Observer {
+  void progressed(std::int64_t now_written, double now_share) override {
+    written = now_written;
+    share = std::max(share, now_share);
+  }
+  void finished(const extract::Clip& /*clip*/, std::int64_t /*written*/) override {}
+  void left_out(const extract::Clip& /*clip*/, const std::filesystem::path& /*stray*/) override {}
+  void failed(const extract::Clip& /*clip*/, const std::string& cause) override {
+    failures.push_back(cause);
+  }
+
+  std::int64_t written = 0;
+  double share = 0;
+  std::vector<std::string> failures;
+};
 
 /// Runs `denseflow`, as built beside this program, in a folder of generated clips.
 class Extract : public io_test::FolderTest {

@@ -127,21 +127,6 @@ TEST_F(Extract, NamesTheImagesThatItLeavesOut) {
   EXPECT_THAT(files_in("out/clip"), ElementsAre("flow_00000.png"));
 }
 
-struct Tally : extract::Observer {
-  void progressed(std::int64_t now_written, double now_share) override {
-    written = now_written;
-    share = std::max(share, now_share);
-  }
-  void finished(const extract::Clip& /*clip*/, std::int64_t /*written*/) override {}
-  void left_out(const extract::Clip& /*clip*/, const fs::path& /*stray*/) override {}
-  void failed(const extract::Clip& /*clip*/, const std::string& cause) override {
-    ADD_FAILURE() << cause;
-  }
-
-  std::int64_t written = 0;
-  double share = 0;
-};
-
 TEST_P(ExtractOnDevice, ThreadsAndDevicesDoNotChangeTheBytes) {
   extract::Job job;
   job.settings.step = -2;
@@ -159,6 +144,7 @@ TEST_P(ExtractOnDevice, ThreadsAndDevicesDoNotChangeTheBytes) {
     job.root = path(root);
     Tally tally;
     extract::Runner(job, devices, workers).run(job.clips, tally);
+    EXPECT_THAT(tally.failures, testing::IsEmpty());
     EXPECT_EQ(tally.written, 19 * 3 + 40);
     EXPECT_DOUBLE_EQ(tally.share, 1);
     return tree(root);

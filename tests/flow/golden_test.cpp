@@ -44,7 +44,7 @@ TEST_P(Golden, TheDefaultBearsAChangeOfLight) {
 TEST_P(Golden, TheInitialFlowIsRead) {
   const auto pair = scenes::render({.width = 160, .height = 120, .background = {20, 0}});
   for (const char* name : {"default", "opencv"}) {
-    FlowSolver solver = make_solver(method(), name, device(), true);
+    FlowSolver solver = make_solver(method(), name, device(), Cut::to_one_level);
     EXPECT_GT(distance(solver.compute(pair.first, pair.second), pair.truth, 30), 10);
     EXPECT_LT(distance(solver.compute(pair.first, pair.second, pair.truth), pair.truth, 25), 0.1);
   }

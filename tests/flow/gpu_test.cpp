@@ -1,8 +1,6 @@
 // Streams, and what else only a GPU has.
 
-#include "runtime/backend.h"
 #include "runtime/cuda/cuda_backend.h"
-#include "src/views.h"
 #include "tests/support/gate.h"
 #include "tests/support/images.h"
 #include "tests/support/methods.h"
@@ -38,27 +36,6 @@ TEST_P(Gpu, TheResultLivesWhereTheFirstImageDoes) {
   EXPECT_TRUE(same_bits(from_gpu, from_host));
 }
 
-TEST_P(Gpu, EnqueueNeverWaitsAndFollowsEarlierWork) {
-  if (std::getenv("HALIFLOW_NO_GRAPHS") != nullptr) {
-    GTEST_SKIP() << "without graphs, early stopping waits for the device";
-  }
-  // TV-L1's has the loops. The others' are short, as a sanitizer waits after a few hundred kernels.
-  FlowSolver solver = make(method() == "tvl1" ? "opencv" : "fast");
-  const Image first = on_gpu(pair_.first);
-  const Image second = on_gpu(pair_.second);
-  const Image late = on_gpu(pair_.first);
-  const Image flow = blank_flow();
-  const Image expected = solver.compute(first, second);
-
-  const Stream stream(device());
-  Gate gate(device(), stream);
-  enqueue_copy(second, late, stream);
-  solver.enqueue(first, late, flow, stream);
-  solver.enqueue(first, late, flow, stream);
-  EXPECT_TRUE(gate.open()) << "enqueue waited for the device";
-  EXPECT_TRUE(same_bits(flow, expected));
-}
-
 TEST_P(Gpu, OneSolversCallsOnSeveralStreamsTakeTurns) {
   FlowSolver solver = make("opencv");
   const std::vector<Image> images = {on_gpu(pair_.first), on_gpu(pair_.second)};
@@ -77,15 +54,6 @@ TEST_P(Gpu, OneSolversCallsOnSeveralStreamsTakeTurns) {
   }
 }
 
-TEST_P(Gpu, ASolverMayGoWithWorkQueued) {
-  const Image first = on_gpu(pair_.first);
-  const Image second = on_gpu(pair_.second);
-  const Image flow = blank_flow();
-  const Stream stream(device());
-  make().enqueue(first, second, flow, stream);
-  EXPECT_TRUE(same_bits(flow, make().compute(first, second)));
-}
-
 TEST_P(Gpu, RefusesAStreamThatIsBeingCaptured) {
   FlowSolver solver = make();
   const Image flow = blank_flow();
@@ -98,17 +66,6 @@ TEST_P(Gpu, RefusesAStreamThatIsBeingCaptured) {
   CUgraph graph = nullptr;
   ASSERT_EQ(end(runtime::cuda_stream(stream), &graph), CUDA_SUCCESS);
   runtime::driver().cuGraphDestroy(graph);
-}
-
-TEST_P(Gpu, GoesOnAfterAHostPointerOrTooLittleMemory) {
-  FlowSolver solver = make();
-  const Image expected = solver.compute(pair_.first, pair_.second);
-  const ImageView mislabelled(pair_.second.data(), pair_.second.format(), device().location());
-  EXPECT_THAT([&] { solver.compute(pair_.first, mislabelled); },
-              is_refused_with("second", "pointer"));
-  EXPECT_THAT([&] { device().backend().allocate(std::size_t{1} << 42); },
-              testing::ThrowsMessage<OutOfMemory>(testing::HasSubstr("4194304 MiB")));
-  EXPECT_TRUE(same_bits(solver.compute(pair_.first, pair_.second), expected));
 }
 
 }  // namespace

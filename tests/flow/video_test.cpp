@@ -36,14 +36,15 @@ TEST_P(Video, EachNextFrameGivesTheBitsOfItsPair) {
   }
 }
 
-TEST(VideoOfFarneback, ALargeWindowKeepsTheLastFrame) {
+using VideoOfFarneback = DeviceTest;
+RUN_ON_EACH_DEVICE(VideoOfFarneback);
+
+TEST_P(VideoOfFarneback, ALargeWindowKeepsTheLastFrame) {
   const auto pair = scenes::render(scenes::typical_scene(90, 70));
-  for (const Device& device : Device::all()) {
-    Farneback solver(device, {.window_size = 31});
-    const Image backward = solver.compute(pair.second, pair.first);
-    solver.compute(pair.first, pair.second);
-    EXPECT_TRUE(same_bits(solver.compute_next(pair.first), backward)) << device.name();
-  }
+  Farneback solver(device(), {.window_size = 31});
+  const Image backward = solver.compute(pair.second, pair.first);
+  solver.compute(pair.first, pair.second);
+  EXPECT_TRUE(same_bits(solver.compute_next(pair.first), backward));
 }
 
 TEST_P(Video, ABadFrameIsRefusedAndTheVideoGoesOn) {

@@ -61,6 +61,19 @@ TEST_P(Warping, UnknownVectorsStayPutAndHugeOnesStopAtTheEdge) {
                         make_image({20, 9}, [](int, int, int) { return 190; })));
 }
 
+TEST_P(Warping, AStillFlowKeepsEveryPixelUpToTheBorder) {
+  std::mt19937 random(9);
+  Warper warper(device());
+  const Image still = uniform_flow(65, 33, 0, 0);
+  const auto flat = [](int level) {
+    return make_image({65, 33}, [&](int, int, int) { return level; });
+  };
+  for (const Image& image : {random_image({65, 33, SampleType::u16}, random), flat(0), flat(255)}) {
+    EXPECT_TRUE(same_bits(warper.warp(image, still), image));
+  }
+  EXPECT_TRUE(same_bits(warper.consistency_mask(still, still), flat(255)));
+}
+
 TEST_P(Warping, AHoleDoesNotGrowUnderWholePixelFlow) {
   for (const double hole : {double{NAN}, double{INFINITY}}) {
     const auto with_hole_at = [&](int column) {
@@ -110,6 +123,12 @@ TEST_P(Warping, MismatchedOrOverlappingImagesAreRefused) {
   const Image flow = uniform_flow(8, 4, 0, 0);
   EXPECT_THAT([&] { warper.warp(image, uniform_flow(8, 5, 0, 0)); }, is_refused_with("8x5", "8x4"));
   EXPECT_THAT([&] { warper.enqueue_warp(image, flow, image); }, is_refused_with("overlap"));
+  const Image wide({17, 4});
+  const auto warp_to = [&](int x) {
+    warper.enqueue_warp(wide.crop(0, 0, 8, 4), flow, wide.crop(x, 0, 8, 4));
+  };
+  EXPECT_THAT([&] { warp_to(1); }, is_refused_with("overlap"));
+  EXPECT_NO_THROW(warp_to(8));
   EXPECT_THAT([&] { warper.consistency_mask(flow, image); }, is_refused_with("backward", "f32 uv"));
   EXPECT_THAT([&] { warper.consistency_mask(flow, flow, {.relative = -1}); },
               is_refused_with("relative is -1"));

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "tests/io/reference_png.h"
 #include "tests/io/support.h"
 #include "tests/support/shared_data.h"
 
@@ -18,19 +19,23 @@ std::string chunk(const std::string& type, const std::string& data) {
          bytes_of({crc}, std::endian::big);
 }
 
-/// A PNG of one row, whatever height it claims, with `extra` chunks before the pixels.
-std::string png(char colour_type, char bits, int width, const std::vector<float>& samples,
-                const std::string& extra = "", int height = 1) {
-  const std::string row = '\0' + packed(samples, bits);
-  uLongf size = compressBound(row.size());
+/// `fields` follow the size in the header, and `extra` chunks come before the pixels.
+std::string png_of_rows(int width, int height, const std::string& fields, const std::string& extra,
+                        const std::string& rows) {
+  uLongf size = compressBound(rows.size());
   std::string deflated(size, '\0');
   compress(reinterpret_cast<Bytef*>(deflated.data()), &size,
-           reinterpret_cast<const Bytef*>(row.data()), row.size());
+           reinterpret_cast<const Bytef*>(rows.data()), rows.size());
   deflated.resize(size);
-  return "\x89PNG\r\n\x1A\n" +
-         chunk("IHDR",
-               bytes_of({width, height}, std::endian::big) + bits + colour_type + "\0\0\0"s) +
+  return "\x89PNG\r\n\x1A\n" + chunk("IHDR", bytes_of({width, height}, std::endian::big) + fields) +
          extra + chunk("IDAT", deflated) + chunk("IEND", "");
+}
+
+/// A PNG of one row, whatever height it claims.
+std::string png(char colour_type, char bits, int width, const std::vector<float>& samples,
+                const std::string& extra = "", int height = 1) {
+  return png_of_rows(width, height, {bits, colour_type, 0, 0, 0}, extra,
+                     '\0' + packed(samples, bits));
 }
 
 TEST_F(Png, ReadsEveryColourTypeWithoutGamma) {
@@ -66,6 +71,20 @@ TEST_F(Png, ReadsPalettesAndTransparentColours) {
             (Pixels{{2, 1}, {5, 6}}));
   EXPECT_EQ(read(png(PNG_COLOR_TYPE_RGB, 8, 1, {1, 2, 3}, chunk("tRNS", packed({1, 2, 3}, 16)))),
             (Pixels{{1, 1, u8, rgba}, {1, 2, 3, 0}}));
+}
+
+TEST_F(Png, ReadsInterlacedRows) {
+  const Pixels pixels = random_pixels({11, 9, u16}, 65535);
+  std::string rows;
+  for (const Pass& pass : kAdam7) {
+    for (int y = pass.top; y < 9; y += pass.down) {
+      rows += '\0';
+      for (int x = pass.left; x < 11; x += pass.across) {
+        rows += packed({pixels.at(x, y)}, 16);
+      }
+    }
+  }
+  EXPECT_EQ(read(png_of_rows(11, 9, {16, PNG_COLOR_TYPE_GRAY, 0, 0, 1}, "", rows)), pixels);
 }
 
 TEST_F(Png, RefusesAnimations) {
@@ -112,41 +131,21 @@ TEST_F(Png, SurvivesDamage) {
   EXPECT_THAT(refusal(file.substr(0, file.size() - 1)), HasSubstr("truncated"));
 }
 
-/// The pixels from libpng's whole-image reader.
-Pixels reference_pixels(const fs::path& file) {
-  png_structp reader = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr,
-                                              [](png_structp, png_const_charp) {});
-  png_infop info = png_create_info_struct(reader);
-  std::FILE* stream = std::fopen(file.c_str(), "rb");
-  png_init_io(reader, stream);
-  png_read_png(reader, info, PNG_TRANSFORM_EXPAND, nullptr);
-  const int count = png_get_channels(reader, info);
-  const bool deep = png_get_bit_depth(reader, info) == 16;
-  const ImageFormat format = {static_cast<int>(png_get_image_width(reader, info)),
-                              static_cast<int>(png_get_image_height(reader, info)), deep ? u16 : u8,
-                              std::vector{grey, grey, rgb, rgba}[count - 1]};
-  Pixels pixels = make_pixels(format, [&](int x, int y, int c) {
-    const png_byte* sample = png_get_rows(reader, info)[y] + (x * count + c) * (deep ? 2 : 1);
-    return deep ? sample[0] * 256 + sample[1] : sample[0];
-  });
-  png_destroy_read_struct(&reader, &info, nullptr);
-  std::fclose(stream);
-  return pixels;
-}
-
 TEST(PngSuite, ReadsToTheRightPixels) {
   const fs::path suite = test::shared_path("data/pngsuite");
   if (!fs::exists(suite)) {
     GTEST_SKIP() << suite << " is absent";
   }
+  int files = 0;
   int twins = 0;
   for (const fs::directory_entry& entry : fs::directory_iterator(suite)) {
     const fs::path& file = entry.path();
     if (file.extension() != ".png") {
       continue;
     }
+    ++files;
     const Pixels pixels = pixels_of(read_image(file));
-    EXPECT_EQ(pixels, reference_pixels(file)) << file;
+    EXPECT_EQ(pixels, reference_png(contents_of(file))) << file;
     // A name's fourth letter is i if the image is interlaced, and n if not.
     if (std::string name = file.filename(); name[3] == 'i') {
       name[3] = 'n';
@@ -156,6 +155,7 @@ TEST(PngSuite, ReadsToTheRightPixels) {
       }
     }
   }
+  EXPECT_GE(files, 160);
   EXPECT_GE(twins, 33);
 }
 

@@ -1,9 +1,6 @@
-// The same bits for any view, type, thread or device; bounded memory; clear errors.
+// The same bits for any view, type or device; bounded memory; clear errors.
 
-#include "src/views.h"
 #include "tests/stereo/support.h"
-#include "tests/support/allocations.h"
-#include "tests/support/gate.h"
 #include "tests/support/methods.h"
 
 namespace haliflow::test {
@@ -92,39 +89,6 @@ TEST_P(StereoContract, ValuesThatAreNotFiniteStayLocal) {
   const Image disparity =
       make().compute(spoilt(pair_.left, NAN), spoilt(pair_.right, INFINITY)).disparity;
   EXPECT_LT(bad_pixels(disparity, make().compute(pair_.left, pair_.right).disparity).percent, 0.5);
-}
-
-TEST_P(StereoContract, EightMatchersOnEightThreadsGiveTheirSerialResults) {
-  std::vector<std::function<Image()>> jobs;
-  for (int i = 0; i < 8; ++i) {
-    CsbpOptions options = stereo_preset(kPresets[i % 3], 16 + 9 * i);
-    options.messages = i % 2 == 0 ? MessageType::int16 : MessageType::float32;
-    options.planes = 1 + i;
-    jobs.emplace_back([=, this, pair = stereo_pair(70 + 23 * i, 130 - 9 * i)] {
-      Csbp matcher(device(), options);
-      const Stream stream(device());
-      Image disparity(pair.truth.format(), device().location());
-      for (int repeat = 0; repeat < 4; ++repeat) {
-        matcher.enqueue(pair.left, pair.right, disparity, stream);
-      }
-      stream.synchronize(device());
-      return disparity;
-    });
-  }
-  expect_serial_results_at_once(jobs);
-}
-
-TEST_P(StereoContract, AKnownSizeTakesNoMemory) {
-  const Image left = on_device(pair_.left);
-  const Image right = on_device(pair_.right);
-  const Image disparity = on_device(pair_.truth);
-  Csbp matcher(device().location().is_host() ? Device::cpu(1) : device(), stereo_preset("default"));
-  matcher.enqueue(left, right, disparity);
-  const int before = allocations_so_far();
-  for (int call = 0; call < 20; ++call) {
-    matcher.enqueue(left, right, disparity);
-  }
-  EXPECT_EQ(allocations_so_far(), before);
 }
 
 TEST_P(StereoContract, FullHdKeepsToItsBytesAPixelForAnyDisparities) {
@@ -217,22 +181,6 @@ TEST_P(StereoGpu, EqualsTheCpu) {
     EXPECT_TRUE(same_bits(on_gpu.disparity, on_cpu.disparity)) << name;
     EXPECT_TRUE(same_bits(on_gpu.valid, on_cpu.valid)) << name;
   }
-}
-
-TEST_P(StereoGpu, EnqueueNeverWaitsAndFollowsEarlierWork) {
-  Csbp matcher = make("fast");
-  const Image left = on_device(pair_.left);
-  const Image right = on_device(pair_.right);
-  const Image late = on_device(pair_.left);
-  const Image disparity = on_device(pair_.truth);
-  const Image expected = matcher.compute(left, right).disparity;
-
-  const Stream stream(device());
-  Gate gate(device(), stream);
-  enqueue_copy(right, late, stream);
-  matcher.enqueue(left, late, disparity, stream);
-  EXPECT_TRUE(gate.open()) << "enqueue waited for the device";
-  EXPECT_TRUE(same_bits(disparity, expected));
 }
 
 }  // namespace

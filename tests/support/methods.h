@@ -12,20 +12,30 @@ namespace haliflow::test {
 inline constexpr std::array kMethods = {"tvl1", "farneback", "brox"};
 inline constexpr std::array kPresets = {"default", "opencv", "fast"};
 
+/// What is taken from a preset.
+enum class Cut { nothing, to_one_level, to_one_iteration };
+
 inline FlowSolver make_solver(const std::string& method, const std::string& preset,
-                              const Device& device, bool one_level = false) {
-  const auto options = [&]<typename Options>(int Options::*levels, int just_one) {
+                              const Device& device, Cut cut = Cut::nothing) {
+  const auto options = [&]<typename Options>(int Options::*levels, int just_one, auto... loops) {
     Options chosen = Options::preset(preset);
-    chosen.*levels = one_level ? just_one : chosen.*levels;
+    if (cut == Cut::to_one_level) {
+      chosen.*levels = just_one;
+    } else if (cut == Cut::to_one_iteration) {
+      ((chosen.*loops = 1), ...);
+    }
     return chosen;
   };
   if (method == "tvl1") {
-    return TvL1(device, options(&TvL1Options::levels, 1));
+    return TvL1(device,
+                options(&TvL1Options::levels, 1, &TvL1Options::warps, &TvL1Options::iterations));
   }
   if (method == "farneback") {
-    return Farneback(device, options(&FarnebackOptions::reduced_levels, 0));
+    return Farneback(device,
+                     options(&FarnebackOptions::reduced_levels, 0, &FarnebackOptions::iterations));
   }
-  return Brox(device, options(&BroxOptions::levels, 1));
+  return Brox(device, options(&BroxOptions::levels, 1, &BroxOptions::warps,
+                              &BroxOptions::inner_iterations, &BroxOptions::sweeps));
 }
 
 /// A fixture whose tests run for each flow method, on each device.
@@ -42,10 +52,11 @@ class MethodTest : public OnDevice,
 
 }  // namespace haliflow::test
 
-#define RUN_FOR_EACH_METHOD_ON(suite, ...)                                                  \
-  INSTANTIATE_TEST_SUITE_P(                                                                 \
-      , suite, testing::Combine(testing::ValuesIn(kMethods), testing::Values(__VA_ARGS__)), \
-      [](const auto& names) {                                                               \
-        return std::string(std::get<0>(names.param)) + "_" + std::get<1>(names.param);      \
+#define RUN_FOR_EACH_OF(suite, methods, ...)                                               \
+  INSTANTIATE_TEST_SUITE_P(                                                                \
+      , suite, testing::Combine(testing::ValuesIn(methods), testing::Values(__VA_ARGS__)), \
+      [](const auto& names) {                                                              \
+        return std::string(std::get<0>(names.param)) + "_" + std::get<1>(names.param);     \
       })
+#define RUN_FOR_EACH_METHOD_ON(suite, ...) RUN_FOR_EACH_OF(suite, kMethods, __VA_ARGS__)
 #define RUN_FOR_EACH_METHOD(suite) RUN_FOR_EACH_METHOD_ON(suite, "cpu", "cuda")
