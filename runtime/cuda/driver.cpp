@@ -17,25 +17,34 @@ std::string describe(const Driver& functions, CUresult result) {
   return text != nullptr ? text : "CUDA error " + std::to_string(result);
 }
 
+DeviceError unusable_driver(const std::string& cause) {
+  return DeviceError("no usable GPU: NVIDIA's driver " + cause);
+}
+
 Driver load() {
   void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) {
-    throw DeviceError("no usable GPU: NVIDIA's driver (libcuda.so.1) is not installed");
+    throw unusable_driver(std::string("is not installed, or cannot be loaded: ") + dlerror());
   }
+  const std::string remedy = ", but haliflow needs that of CUDA 12.4 (version 550) or later";
+  const auto find = [&]<typename Function>(Function& function, const char* name) {
+    function = reinterpret_cast<Function>(dlsym(library, name));
+    if (function == nullptr) {
+      throw unusable_driver("lacks " + std::string(name) + remedy);
+    }
+  };
   Driver functions;
-  bool complete = true;
 #define HALIFLOW_TEXT(name) #name
-#define HALIFLOW_LOAD(name)                                                            \
-  functions.name =                                                                     \
-      reinterpret_cast<decltype(functions.name)>(dlsym(library, HALIFLOW_TEXT(name))); \
-  complete = complete && functions.name != nullptr;
+#define HALIFLOW_LOAD(name) find(functions.name, HALIFLOW_TEXT(name));
+  HALIFLOW_LOAD(cuDriverGetVersion)
+  // If this fails, so does cuInit, which gives the reason.
+  if (int version = 0;
+      functions.cuDriverGetVersion(&version) == CUDA_SUCCESS && version < kOldestVersion) {
+    throw unusable_driver("is for CUDA " + std::to_string(version / 1000) + "." +
+                          std::to_string(version % 1000 / 10) + remedy);
+  }
   HALIFLOW_DRIVER_FUNCTIONS(HALIFLOW_LOAD)
 
-  int version = 0;
-  if (!complete || functions.cuDriverGetVersion(&version) != CUDA_SUCCESS ||
-      version < kOldestVersion) {
-    throw DeviceError("no usable GPU: NVIDIA's driver is older than CUDA 12.4's (version 550)");
-  }
   if (const CUresult result = functions.cuInit(0); result != CUDA_SUCCESS) {
     throw DeviceError("no usable GPU: " + describe(functions, result));
   }
