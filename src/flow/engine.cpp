@@ -53,7 +53,10 @@ void FlowSolver::Engine::enqueue(const std::optional<ImageView>& first, const Im
   runtime::Queue& queue = port_.queue();
 
   port_.run(stream, {&staged_first, &staged_second, &staged_flow, &staged_seed}, [&] {
-    last_frame_.reset();
+    // A next frame that fails leaves the one before it as it was.
+    if (first) {
+      last_frame_.reset();
+    }
     FlowMethod::Inputs inputs;
     const auto lay_out = [&](runtime::Layout& layout) { inputs = method_->lay_out(layout, size); };
     workspace_.arrange(std::cref(lay_out));
