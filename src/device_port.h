@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "haliflow/error.h"
 #include "haliflow/image.h"
 #include "runtime/queue.h"
 #include "runtime/workspace.h"
@@ -63,7 +64,13 @@ class DevicePort {
   template <typename Enqueue>
   Image compute(const ImageFormat& format, Location location, const Enqueue& enqueue) const {
     Image result(format, location);
-    enqueue(result);
+    try {
+      enqueue(result);
+    } catch (const OutOfMemory&) {
+      // What was queued before may still write the result.
+      Stream().synchronize(device_);
+      throw;
+    }
     Stream().synchronize(device_);
     return result;
   }
