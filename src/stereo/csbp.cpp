@@ -56,7 +56,8 @@ class Csbp::Engine {
   }
 
  private:
-  void check_images(const ImageView& left, const ImageView& right, const ImageView& disparity,
+  void check_images(const ImageView& left, const ImageView& right,
+                    const MutableImageView& disparity,
                     const std::optional<MutableImageView>& valid) const {
     port_.check_picture(left, "the left image");
     port_.check_picture(right, "the right image");
