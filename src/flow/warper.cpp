@@ -5,6 +5,7 @@
 #include "kernels/warp_image_f32.h"
 #include "kernels/warp_image_u16.h"
 #include "kernels/warp_image_u8.h"
+#include "src/array/rows.h"
 #include "src/device_port.h"
 #include "src/rules.h"
 #include "src/views.h"
@@ -20,6 +21,8 @@ class Warper::Engine : public DevicePort {
               const MutableImageView& output, const Stream& stream, Parameters... parameters) {
     require(output.data() != source.data() && output.data() != flow.data(), "the output",
             "an input", "must not overlap one");
+    array::check_overlap(output, source);
+    array::check_overlap(output, flow);
     Staged staged_source(source);
     Staged staged_flow(flow);
     Staged staged_output(output);
