@@ -50,11 +50,11 @@ void filter_rows(Launcher& launcher, Operation operation, const ImageView& image
 
 /// `transposing` is the solvers' own kernel, which is the faster for a wide window.
 template <typename Kernel>
-void smooth(Launcher& launcher, const Kernel& transposing, const Weights& weights,
+void smooth(Launcher& launcher, const Kernel& transposing, int radius, double sigma,
             const ImageView& image, const MutableImageView& out) {
   check_filtered(launcher, image);
   launcher.check_output(out, image);
-  const Filter& filter = launcher.filter(weights);
+  const Filter& filter = launcher.filter(radius, sigma);
   launcher.run([&] {
     if (filter.radius() <= array::kMostSmoothingRadius) {
       filter_rows<array::SmoothFunction>(launcher, Operation::smooth, image, out, filter.taps(),
@@ -112,11 +112,11 @@ void ArrayOps::gaussian_blur(const ImageView& image, const MutableImageView& out
                              int size) {
   require_range("sigma", sigma, 0.1, 125);
   const int radius = size == 0 ? static_cast<int>(std::ceil(4 * sigma)) : radius_of(size);
-  smooth(*launcher_, kernels::window_transposed, gaussian_weights(radius, sigma), image, out);
+  smooth(*launcher_, kernels::window_transposed, radius, sigma, image, out);
 }
 
 void ArrayOps::box_filter(const ImageView& image, const MutableImageView& out, int size) {
-  smooth(*launcher_, kernels::box_transposed, box_weights(radius_of(size)), image, out);
+  smooth(*launcher_, kernels::box_transposed, radius_of(size), 0, image, out);
 }
 
 void ArrayOps::resize(const ImageView& image, const MutableImageView& out) {

@@ -235,9 +235,11 @@ const Image& Launcher::mailbox() {
                   : mailbox_.emplace(ImageFormat{kExtremeValues, 1, SampleType::f64}, location_);
 }
 
-const Filter& Launcher::filter(const Weights& weights) {
+const Filter& Launcher::filter(int radius, double sigma) {
   constexpr std::size_t kMostFilters = 32;
-  const auto known = std::ranges::find(filters_, weights, &std::pair<Weights, Filter>::first);
+  const auto known = std::ranges::find_if(filters_, [&](const auto& kept) {
+    return kept.first == sigma && kept.second.radius() == radius;
+  });
   if (known != filters_.end()) {
     filters_.splice(filters_.begin(), filters_, known);
   } else {
@@ -245,7 +247,8 @@ const Filter& Launcher::filter(const Weights& weights) {
       stream_.synchronize(device_);
       filters_.pop_back();
     }
-    filters_.emplace_front(weights, Filter(device_, weights));
+    filters_.emplace_front(
+        sigma, Filter(device_, sigma > 0 ? gaussian_weights(radius, sigma) : box_weights(radius)));
   }
   return filters_.front().second;
 }

@@ -106,8 +106,8 @@ class Launcher {
   /// A row of six doubles on the device, for numbers on their way to the host. Valid anywhere.
   const Image& mailbox();
 
-  /// On the device, where the last few stay. Valid anywhere.
-  const Filter& filter(const Weights& weights);
+  /// On the device, where the last few stay. Valid anywhere. A `sigma` of 0 gives a box.
+  const Filter& filter(int radius, double sigma);
 
  private:
   struct Block {
@@ -127,8 +127,8 @@ class Launcher {
   Block slots_;
   std::vector<Block> scratch_;
   std::size_t scratch_taken_ = 0;
-  /// The most recently used first.
-  std::list<std::pair<Weights, Filter>> filters_;
+  /// With their sigmas, the most recently used first.
+  std::list<std::pair<double, Filter>> filters_;
   std::optional<Image> mailbox_;
 };
 
