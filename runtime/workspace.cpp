@@ -11,9 +11,9 @@ void Workspace::arrange(const std::function<void(Layout&)>& lay_out) {
     memory_.reset();
     bytes_ = 0;
     memory_ = backend_.allocate(measured.bytes());
-    bytes_ = measured.bytes();
     // Kernels read padding and discard it, which memory checkers cannot tell from a fault.
-    queue_.zero(memory_.get(), bytes_);
+    queue_.zero(memory_.get(), measured.bytes());
+    bytes_ = measured.bytes();
   }
   Layout placed(memory_.get());
   lay_out(placed);

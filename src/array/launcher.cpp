@@ -115,8 +115,9 @@ void* Launcher::reserve(Block& block, std::size_t bytes) {
       stream_.synchronize(device_);
     }
     block = {};
-    block = {device_.backend().allocate(measured.bytes()), measured.bytes()};
-    queue_->zero(block.memory.get(), block.bytes);
+    Block larger{device_.backend().allocate(measured.bytes()), measured.bytes()};
+    queue_->zero(larger.memory.get(), larger.bytes);
+    block = std::move(larger);
   }
   return runtime::Layout(block.memory.get()).take<std::byte>(bytes);
 }
