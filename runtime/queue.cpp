@@ -24,6 +24,8 @@ void Queue::repeat(const Loop& loop, const Work& trip) {
     constexpr std::size_t kBytes = sizeof(LoopState);
     backend_.enqueue_copy({from, kBytes, to, kBytes, kBytes}, stream());
   };
+  // A failure may have cut the last loop short.
+  zero(loop_state_.get(), sizeof(LoopState));
   for (bool again = true; again;) {
     trip();
     LoopState state;
