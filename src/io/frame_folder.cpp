@@ -74,7 +74,9 @@ std::string frame_number(std::int64_t index) {
 }
 
 bool is_named_as_flow(const fs::path& file) {
-  static const std::regex pattern(R"(flow(_[xy])?(_[pm]\d+)?_\d{5,})");
+  // Never destroyed, since other threads and static objects may read folders while the process
+  // exits.
+  static const auto& pattern = *new std::regex(R"(flow(_[xy])?(_[pm]\d+)?_\d{5,})");
   return std::regex_match(file.stem().string(), pattern);
 }
 
