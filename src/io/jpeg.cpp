@@ -98,24 +98,6 @@ struct Encoder : jpeg_destination_mgr {
   jpeg_compress_struct jpeg{};
 };
 
-/// EXIF is laid out as a TIFF file. Damage to it leaves the image as stored.
-int exif_orientation(std::string_view exif) {
-  constexpr std::uint64_t kOrientationTag = 274;
-  constexpr std::uint64_t kEntryBytes = 12;
-  const std::endian order = exif.starts_with("MM") ? std::endian::big : std::endian::little;
-  const auto field = [&](std::uint64_t offset, int bytes) {
-    return offset + bytes <= exif.size() ? load_integer(exif.data() + offset, bytes, order) : 0;
-  };
-  const std::uint64_t directory = field(4, 4);
-  for (std::uint64_t i = 0; i < field(directory, 2); ++i) {
-    const std::uint64_t entry = directory + 2 + i * kEntryBytes;
-    if (field(entry, 2) == kOrientationTag) {
-      return static_cast<int>(field(entry + 8, 2));
-    }
-  }
-  return kUpright;
-}
-
 int orientation_of(const jpeg_decompress_struct& jpeg) {
   constexpr std::string_view kExifPrefix("Exif\0\0", 6);
   for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {

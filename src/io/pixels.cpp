@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "src/io/samples.h"
+
 namespace haliflow::io {
 namespace {
 
@@ -24,6 +26,23 @@ void mix_inks(const Image& inks, bool inverted, const Image& rgb) {
 }
 
 }  // namespace
+
+int exif_orientation(std::string_view exif) {
+  constexpr std::uint64_t kOrientationTag = 274;
+  constexpr std::uint64_t kEntryBytes = 12;
+  const std::endian order = exif.starts_with("MM") ? std::endian::big : std::endian::little;
+  const auto field = [&](std::uint64_t offset, int bytes) {
+    return offset + bytes <= exif.size() ? load_integer(exif.data() + offset, bytes, order) : 0;
+  };
+  const std::uint64_t directory = field(4, 4);
+  for (std::uint64_t i = 0; i < field(directory, 2); ++i) {
+    const std::uint64_t entry = directory + 2 + i * kEntryBytes;
+    if (field(entry, 2) == kOrientationTag) {
+      return static_cast<int>(field(entry + 8, 2));
+    }
+  }
+  return kUpright;
+}
 
 Image upright(const Image& stored, int orientation) {
   if (orientation < 2 || orientation > 8) {

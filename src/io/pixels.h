@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 
 #include "haliflow/image.h"
 
@@ -18,6 +19,9 @@ std::span<T> samples_of(const Image& image) {
 /// The values of the orientation tag of TIFF and EXIF that have a name here.
 inline constexpr int kUpright = 1;
 inline constexpr int kBottomUp = 4;
+
+/// EXIF is laid out as a TIFF file. Damage to it leaves the image as stored.
+int exif_orientation(std::string_view exif);
 
 /// Turns and mirrors an image as its orientation tag says. Values outside 2..8 change nothing.
 Image upright(const Image& stored, int orientation);

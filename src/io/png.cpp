@@ -8,6 +8,7 @@
 
 #include "src/io/error_trap.h"
 #include "src/io/fault.h"
+#include "src/io/pixels.h"
 #include "src/io/samples.h"
 #include "src/rules.h"
 #include "src/views.h"
@@ -65,17 +66,29 @@ struct Codec {
   png_infop info = nullptr;
 };
 
-/// Skips the chunks that do not affect pixels, but for the one that counts an animation's frames.
-void keep_only_animation_control(png_structp png) {
+/// Skips the chunks that do not affect pixels, but for an animation's control and for EXIF.
+void keep_only_needed_chunks(png_structp png) {
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS,
-                              reinterpret_cast<png_const_bytep>("acTL"), 1);
+                              reinterpret_cast<png_const_bytep>("acTL\0eXIf"), 2);
+}
+
+/// Empty if none of this name has been read.
+std::string_view kept_chunk(png_structp png, png_infop info, std::string_view name) {
+  png_unknown_chunkp chunks = nullptr;
+  const int count = png_get_unknown_chunks(png, info, &chunks);
+  for (const png_unknown_chunk& chunk : std::span(chunks, count)) {
+    if (name == reinterpret_cast<const char*>(chunk.name)) {
+      return {reinterpret_cast<const char*>(chunk.data), chunk.size};
+    }
+  }
+  return {};
 }
 
 void refuse_animation(png_structp png, png_infop info) {
-  png_unknown_chunkp control = nullptr;
-  if (png_get_unknown_chunks(png, info, &control) > 0 && control->size >= 4) {
-    if (const std::uint64_t frames = load_integer(control->data, 4, std::endian::big); frames > 1) {
+  if (const std::string_view control = kept_chunk(png, info, "acTL"); control.size() >= 4) {
+    if (const std::uint64_t frames = load_integer(control.data(), 4, std::endian::big);
+        frames > 1) {
       throw stack_fault(std::to_string(frames) + " animation frames");
     }
   }
@@ -100,7 +113,7 @@ Image read_png(InputFile& file) {
   codec.trap.run([&] {
     png_set_read_fn(png, &file, on_read);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // check_size says it better
-    keep_only_animation_control(png);
+    keep_only_needed_chunks(png);
     png_read_info(png, info);
   });
   refuse_animation(png, info);
@@ -111,7 +124,7 @@ Image read_png(InputFile& file) {
   constexpr int kBestDeflateRatio = 1032;  // 258 bytes from 2 bits
   file.require(png_get_rowbytes(png, info) * format.height / kBestDeflateRatio);
 
-  Image image(format);
+  const Image image(format);
   codec.trap.run([&] {
     png_set_expand(png);
     png_set_swap(png);
@@ -128,9 +141,10 @@ Image read_png(InputFile& file) {
         png_read_row(png, static_cast<png_bytep>(image.address(0, y)), nullptr);
       }
     }
-    png_read_end(png, nullptr);
+    // ImageMagick puts EXIF after the pixels.
+    png_read_end(png, info);
   });
-  return image;
+  return upright(image, exif_orientation(kept_chunk(png, info, "eXIf")));
 }
 
 void write_png(StagedFile& file, const ImageView& image) {

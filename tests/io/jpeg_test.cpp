@@ -74,10 +74,7 @@ Pixels flat(Channels channels, const std::vector<float>& colour) {
 }
 
 std::string exif(std::uint16_t orientation, std::endian order) {
-  return "Exif\0\0"s + (order == std::endian::big ? "MM" : "II") +
-         bytes_of<std::uint16_t>({42}, order) + bytes_of({8}, order) +
-         bytes_of<std::uint16_t>({2, 256, 3, 0, 0, 5, 0, 274, 3}, order) + bytes_of({1}, order) +
-         bytes_of<std::uint16_t>({orientation, 0, 0, 0}, order);
+  return "Exif\0\0"s + exif_data(orientation, order);
 }
 
 TEST_F(Jpeg, ReadsBaselineAndProgressive) {

@@ -87,6 +87,18 @@ TEST_F(Png, ReadsInterlacedRows) {
   EXPECT_EQ(read(png_of_rows(11, 9, {16, PNG_COLOR_TYPE_GRAY, 0, 0, 1}, "", rows)), pixels);
 }
 
+TEST_F(Png, AppliesTheExifOrientationBeforeOrAfterThePixels) {
+  const Pixels pixels = random_pixels({3, 1, u16, rgb}, 65535);
+  for (int orientation = 1; orientation <= 8; ++orientation) {
+    const std::string exif = chunk("eXIf", exif_data(orientation, std::endian::big));
+    std::string late = png(PNG_COLOR_TYPE_RGB, 16, 3, pixels.samples);
+    late.insert(late.size() - chunk("IEND", "").size(), exif);
+    EXPECT_EQ(read(late), as_displayed(pixels, orientation));
+    EXPECT_EQ(read(png(PNG_COLOR_TYPE_RGB, 16, 3, pixels.samples, exif)),
+              as_displayed(pixels, orientation));
+  }
+}
+
 TEST_F(Png, RefusesAnimations) {
   const auto animation = [](int frames) {
     return png(PNG_COLOR_TYPE_GRAY, 8, 1, {9},

@@ -84,6 +84,12 @@ Pixels as_displayed(const Pixels& stored, int orientation) {
   });
 }
 
+std::string exif_data(std::uint16_t orientation, std::endian order) {
+  return (order == std::endian::big ? "MM" : "II") + bytes_of<std::uint16_t>({42}, order) +
+         bytes_of({8}, order) + bytes_of<std::uint16_t>({2, 256, 3, 0, 0, 5, 0, 274, 3}, order) +
+         bytes_of({1}, order) + bytes_of<std::uint16_t>({orientation, 0, 0, 0}, order);
+}
+
 std::string packed(const std::vector<float>& samples, int bits) {
   std::string bytes((samples.size() * bits + 7) / 8, '\0');
   std::size_t position = 0;

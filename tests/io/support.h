@@ -64,6 +64,9 @@ std::string bytes_of(std::initializer_list<T> values, std::endian order = std::e
   return bytes;
 }
 
+/// Without the prefix that JPEG gives it.
+std::string exif_data(std::uint16_t orientation, std::endian order);
+
 /// Samples of `bits` each, from the highest bit down, padded to a whole byte.
 std::string packed(const std::vector<float>& samples, int bits);
 
