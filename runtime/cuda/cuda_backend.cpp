@@ -8,6 +8,16 @@
 #include "runtime/cuda/ptx_edits.h"
 
 namespace haliflow::runtime {
+namespace {
+
+void check_allocated(CUresult result, std::size_t bytes, Location location) {
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+    throw OutOfMemory(out_of_memory_message(bytes, location));
+  }
+  check(result, "allocate memory on " + location.name());
+}
+
+}  // namespace
 
 CudaBackend::CudaBackend(int index) : index_(index) {
   check(driver().cuDeviceGet(&device_, index), "open " + location().name());
@@ -48,12 +58,9 @@ std::shared_ptr<void> CudaBackend::allocate(std::size_t bytes) {
   const ContextScope scope(context());
   CUdeviceptr memory = 0;
   // Sanitizers report any call that fails, so a hopeless request is not made.
-  const CUresult result =
-      bytes > total_bytes_ ? CUDA_ERROR_OUT_OF_MEMORY : driver().cuMemAlloc(&memory, bytes);
-  if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-    throw OutOfMemory(out_of_memory_message(bytes, location()));
-  }
-  check(result, "allocate GPU memory");
+  check_allocated(
+      bytes > total_bytes_ ? CUDA_ERROR_OUT_OF_MEMORY : driver().cuMemAlloc(&memory, bytes), bytes,
+      location());
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's addresses are integers
   return {reinterpret_cast<void*>(memory), [owner = context()](void* address) {
             const ContextScope release_scope(owner);
@@ -64,7 +71,7 @@ std::shared_ptr<void> CudaBackend::allocate(std::size_t bytes) {
 std::shared_ptr<void> CudaBackend::allocate_pinned(std::size_t bytes) {
   const ContextScope scope(context());
   void* memory = nullptr;
-  check(driver().cuMemHostAlloc(&memory, bytes, 0), "pin host memory");
+  check_allocated(driver().cuMemHostAlloc(&memory, bytes, 0), bytes, Location::host());
   return {memory, [owner = context()](void* address) {
             const ContextScope release_scope(owner);
             driver().cuMemFreeHost(address);
@@ -142,11 +149,12 @@ bool CudaBackend::starts_early(const KernelTraits& kernel) const {
 
 CUfunction CudaBackend::function(const GpuLaunch& launch, const KernelTraits& kernel) {
   const std::lock_guard lock(mutex_);
-  CUfunction& function = functions_[{launch.ptx, launch.entry}];
-  if (function != nullptr) {
-    return function;
+  CUfunction& ready = functions_[{launch.ptx, launch.entry}];
+  if (ready != nullptr) {
+    return ready;
   }
-  CUmodule& module = modules_[launch.ptx];
+  // Each step may run out of memory, so a handle is kept only once it is ready.
+  CUmodule module = modules_[launch.ptx];
   if (module == nullptr) {
     const std::string ptx =
         with_global_exchanges(starts_early(kernel) ? with_early_start(launch.ptx) : launch.ptx);
@@ -156,13 +164,16 @@ CUfunction CudaBackend::function(const GpuLaunch& launch, const KernelTraits& ke
     check(driver().cuModuleLoadDataEx(&module, ptx.c_str(), kernel.max_registers > 0 ? 1 : 0,
                                       &option, &value),
           "compile a kernel");
+    modules_[launch.ptx] = module;
   }
+  CUfunction function = nullptr;
   check(driver().cuModuleGetFunction(&function, module, launch.entry), "find a kernel");
   check(
       driver().cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                   attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)),
       "allow a kernel all shared memory");
-  return function;
+  ready = function;
+  return ready;
 }
 
 int cuda_device_count() {
