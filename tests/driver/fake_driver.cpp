@@ -292,8 +292,12 @@ FAKE(cuStreamCreate)(CUstream* stream, unsigned /*flags*/) {
   return create(stream);
 }
 FAKE(cuStreamDestroy)(CUstream stream) {
-  const std::unique_ptr<CUstream_st> owned(stream);
-  return simply([&] { finish(stream); });
+  const CUresult result = simply([&] { finish(stream); });
+  const std::lock_guard lock(machine.mutex);
+  // Any that are left after the exit may own their own queue.
+  stream->work->steps.clear();
+  delete stream;
+  return result;
 }
 FAKE(cuStreamSynchronize)(CUstream stream) {
   return simply([&] { finish(stream); });
