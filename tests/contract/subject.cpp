@@ -48,6 +48,22 @@ BtvL1Options superres_options(int variant) {
   return options;
 }
 
+/// A map, a filter and a fold, each on the result of the one before.
+struct ArrayChain {
+  void enqueue(const ImageView& first, const ImageView& second, const MutableImageView& result,
+               const Stream& /*own*/) {
+    ops.absdiff(first, second, result);
+    ops.gaussian_blur(result, result, sigma);
+    ops.enqueue_norm(result, Norm::l2, norm);
+    ops.convert(norm, result.crop(0, 0, 1, 1));
+  }
+
+  double sigma;
+  Image norm;
+  /// Last, since it waits for the work that uses `norm`.
+  ArrayOps ops;
+};
+
 /// A wave across plus a wave down, which is far quicker to draw than a scene.
 template <typename T>
 Image waves(const ImageFormat& format, double shift, double middle, double height) {
@@ -97,16 +113,9 @@ Subject::Subject(std::string method, Device device, Stream stream, int variant)
       warper.enqueue_consistency_mask(all..., {.absolute = 3.0 + variant});
     });
   } else if (method_ == "arrays") {
-    // A map, a filter and a fold, each on the result of the one before.
-    drive(ArrayOps(device_, stream_),
-          [variant, norm = Image({1, 1, SampleType::f64}, device_.location())](
-              ArrayOps& ops, const ImageView& first, const ImageView& second,
-              const MutableImageView& result, const Stream& /*on*/) {
-            ops.absdiff(first, second, result);
-            ops.gaussian_blur(result, result, 2 + variant);
-            ops.enqueue_norm(result, Norm::l2, norm);
-            ops.convert(norm, result.crop(0, 0, 1, 1));
-          });
+    drive(ArrayChain{2.0 + variant, Image({1, 1, SampleType::f64}, device_.location()),
+                     ArrayOps(device_, stream_)},
+          enqueue_pair);
   } else {
     drive(flow_solver(method_, device_, variant), enqueue_pair);
   }
