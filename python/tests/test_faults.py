@@ -12,7 +12,7 @@ FAKE_DRIVER = Path(__file__).parents[2] / "build/bin/fake-driver"
 needs_fake_driver = pytest.mark.skipif(not FAKE_DRIVER.exists(), reason="the tests are not built")
 PRELUDE = """
 import threading, time, numpy as np, haliflow as hf, pytest
-frames = np.random.default_rng(0).integers(0, 255, (6, 48, 64), np.uint8)
+frames = np.random.default_rng(0).integers(0, 255, (6, 48, 64, 1), np.uint8)
 """
 
 
@@ -27,7 +27,7 @@ def assert_clean(script, fake=True, **machine):
 
 
 UNFIT = """
-with pytest.raises(hf.DeviceError, match={cause!r}):
+with pytest.raises(RuntimeError, match={cause!r}):
     hf.TvL1("cuda:{index}").compute(frames[0], frames[1])
 assert np.isfinite(hf.TvL1("cpu").compute(frames[0], frames[1])).all()
 """
@@ -48,10 +48,10 @@ def test_a_gpu_that_cannot_be_used_is_an_error_and_the_cpu_goes_on(machine, inde
 
 
 SHORT = """
-large = np.zeros((6, 1000, 1000), np.uint8)
+large = np.zeros((6, 1000, 1000, 1), np.uint8)
 flow, stereo, superres = hf.Brox("cuda"), hf.Csbp("cuda"), hf.BtvL1("cuda", preset="fast")
 for call in flow.compute_sequence, superres.compute_sequence, lambda f: stereo.compute(f, f):
-    with pytest.raises(hf.OutOfMemory, match="needs [0-9]+ MiB on cuda:0"):
+    with pytest.raises(MemoryError, match="needs [0-9]+ MiB on cuda:0"):
         call(large)
     call(frames)
 """

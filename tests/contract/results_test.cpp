@@ -72,8 +72,8 @@ TEST_P(Results, OfCropsAtEachOffsetAndWidthAreThoseOfCopies) {
   for (int width = 1; width <= 33; ++width) {
     const auto inputs = subject.inputs({width, 5});
     const Image expected = subject.compute(inputs);
-    // Under the GPU's sanitizers each width takes one offset.
     for (int x = 0; x < 8; ++x) {
+      // Under the GPU's sanitizers each width takes one offset.
       if (is_under_gpu_sanitizer() && x != width % 8) {
         continue;
       }
@@ -104,6 +104,7 @@ TEST_P(Results, AreRefusedForAWrongTypeByNameAndNothingIsWritten) {
               is_refused_with("s16", method() == "mask" ? "f32" : "u8"));
   EXPECT_THAT([&] { subject.enqueue(first, wrong, result); },
               is_refused_with("s16", second.type() == SampleType::u8 ? "u8" : "f32"));
+  subject.finish();
   EXPECT_TRUE(same_bits(result, subject.blank_result(first)));
 }
 
@@ -120,6 +121,7 @@ TEST_P(Results, AreRefusedForAnOutputThatOverlapsItself) {
         subject.enqueue(first, second, {result.data(), result.format(), folded, result.location()});
       },
       is_refused_with("overlaps itself"));
+  subject.finish();
 }
 
 using PairResults = SubjectTest;

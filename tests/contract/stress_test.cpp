@@ -1,4 +1,4 @@
-// HALIFLOW_STRESS_SECONDS sets how long it runs.
+// HALIFLOW_STRESS_SECONDS sets how long this runs, and gives a GPU larger images.
 
 #include <atomic>
 #include <barrier>
