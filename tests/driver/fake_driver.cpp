@@ -97,7 +97,8 @@ struct Machine {
   std::deque<CUmod_st> modules;
 }& machine = *new Machine;
 
-thread_local int contexts = 0;
+/// GCC 12's LeakSanitizer can crash on the storage that a loaded library would otherwise get.
+[[gnu::tls_model("initial-exec")]] thread_local int contexts = 0;
 
 CUresult anywhere(const std::function<CUresult()>& call) {
   const std::lock_guard lock(machine.mutex);
