@@ -141,6 +141,17 @@ Channels channels_decoded(const jpeg_decompress_struct& jpeg) {
   }
 }
 
+/// Huffman coding spends a bit at least on each block of the first scan.
+void require_first_scan(const jpeg_decompress_struct& jpeg, const InputFile& file) {
+  std::uint64_t bits = 0;
+  for (int i = 0; i < jpeg.comps_in_scan && jpeg.arith_code == FALSE; ++i) {
+    bits += jpeg.cur_comp_info[i]->width_in_blocks * jpeg.cur_comp_info[i]->height_in_blocks;
+  }
+  if (bits / 8 > jpeg.src->bytes_in_buffer) {
+    file.require(bits / 8 - jpeg.src->bytes_in_buffer);
+  }
+}
+
 }  // namespace
 
 Image read_jpeg(InputFile& file) {
@@ -156,8 +167,10 @@ Image read_jpeg(InputFile& file) {
   const bool has_inks = jpeg.out_color_space == JCS_CMYK;
   const bool inks_inverted = jpeg.saw_Adobe_marker != 0;
 
-  const Image image(
-      checked_format(jpeg.image_width, jpeg.image_height, SampleType::u8, channels_decoded(jpeg)));
+  const ImageFormat format =
+      checked_format(jpeg.image_width, jpeg.image_height, SampleType::u8, channels_decoded(jpeg));
+  require_first_scan(jpeg, file);
+  const Image image(format);
   decoder.trap.run([&] {
     jpeg_start_decompress(&jpeg);
     while (jpeg.output_scanline < jpeg.output_height) {

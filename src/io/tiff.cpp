@@ -183,6 +183,41 @@ struct Page {
   std::int64_t block_height;
 };
 
+/// The most bytes that a stored one can give, or 0 if the compression has no such limit.
+std::uint64_t best_ratio(int compression) {
+  switch (compression) {
+    case COMPRESSION_PACKBITS:
+      return 64;
+    case COMPRESSION_DEFLATE:
+    case COMPRESSION_ADOBE_DEFLATE:
+      return 1032;
+    case COMPRESSION_LZW:  // a code takes over a byte, and gives fewer than there are codes
+    case COMPRESSION_JPEG:
+      return 4096;
+    case COMPRESSION_LZMA:
+    case COMPRESSION_ZSTD:  // 128 KiB from 4 bytes
+      return 32768;
+    default:
+      return 0;
+  }
+}
+
+/// Blocks may share their bytes, so each is checked alone.
+void check_compressed_blocks(const Tiff& tiff, const Page& page, const InputFile& file) {
+  const std::uint64_t ratio = best_ratio(page.compression);
+  const std::uint32_t blocks = (page.tiled ? TIFFNumberOfTiles : TIFFNumberOfStrips)(tiff.get());
+  const std::int64_t strips = (page.height + page.block_height - 1) / page.block_height;
+  for (std::uint32_t block = 0; ratio != 0 && block < blocks; ++block) {
+    const auto rows = std::min(page.block_height, page.height - block % strips * page.block_height);
+    const std::uint64_t bytes =
+        page.tiled ? TIFFTileSize64(tiff.get()) : TIFFVStripSize64(tiff.get(), rows);
+    const std::uint64_t offset = std::min(TIFFGetStrileOffset(tiff.get(), block), file.size());
+    if (bytes / ratio > std::min(TIFFGetStrileByteCount(tiff.get(), block), file.size() - offset)) {
+      throw Fault("invalid or truncated TIFF: a strip or tile is too short for its pixels");
+    }
+  }
+}
+
 /// Refuses what would take more memory than the image's size or the file's length can justify.
 void check_page(const Tiff& tiff, const Page& page, InputFile& file) {
   constexpr std::int64_t kGenerousTilePixels = 2048 * 2048;
@@ -201,6 +236,7 @@ void check_page(const Tiff& tiff, const Page& page, InputFile& file) {
     std::rewind(file.stream());  // libtiff seeks before it reads
     file.require(TIFFVStripSize64(tiff.get(), page.height) * (page.planar ? page.samples : 1));
   }
+  check_compressed_blocks(tiff, page, file);
 }
 
 /// Decodes the first samples of each pixel, as many as `channels` has.
