@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
 #include <string>
 #include <string_view>
 
@@ -23,10 +26,27 @@ namespace {
 constexpr std::size_t kSignatureBytes = 8;
 
 #ifdef HALIFLOW_WITH_FFMPEG
+/// FFmpeg would allocate first, and take a file that lacks a few bytes for one with unpadded rows.
+void check_bmp_header(InputFile& file) {
+  constexpr std::size_t kHeaderBytes = 34;
+  std::string header = file.peek(kHeaderBytes);
+  header.resize(kHeaderBytes);
+  const auto field = [&](int offset, int bytes) {
+    return load_integer(&header[offset], bytes, std::endian::little);
+  };
+  file.require(std::max<std::uint64_t>(kSignatureBytes, field(2, 4)));
+  const bool is_os2 = field(14, 4) == 12;  // with 16-bit sides, and never compressed
+  const int side_bytes = is_os2 ? 2 : 4;
+  const std::int64_t width = static_cast<std::int32_t>(field(18, side_bytes));
+  const std::int64_t rows = static_cast<std::int32_t>(field(18 + side_bytes, side_bytes));
+  check_size(width, std::abs(rows));
+  if (const bool has_runs = !is_os2 && (field(30, 4) == 1 || field(30, 4) == 2); !has_runs) {
+    file.require(width * std::abs(rows) * field(20 + 2 * side_bytes, 2) / 8);
+  }
+}
+
 Image read_bmp(InputFile& file) {
-  // FFmpeg would take a file that lacks a few bytes for one with unpadded rows.
-  file.require(kSignatureBytes);
-  file.require(load_integer(&file.peek(kSignatureBytes)[2], 4, std::endian::little));
+  check_bmp_header(file);
   if (const std::optional<Image> image = open_video(file)->next()) {
     return *image;
   }
