@@ -42,7 +42,8 @@ std::vector<fs::path> read_list(const fs::path& list) {
 fs::path name_of(const fs::path& source, bool class_folder) {
   const fs::path full = ending_in_name(source);
   // As in denseflow, a path that spells no parent has no class.
-  const bool has_class = class_folder && source.has_parent_path();
+  const bool has_class =
+      class_folder && (source.has_filename() ? source : source.parent_path()).has_parent_path();
   fs::path name = has_class ? full.parent_path().filename() / full.stem() : full.stem();
   const auto is_taken = [](const fs::path& part) {
     return part == "." || part == ".." || part == kMarksFolder || part == kRecordsFolder;
