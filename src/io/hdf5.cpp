@@ -23,7 +23,10 @@ class Turn {
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     errno = 0;
   }
-  ~Turn() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
+  ~Turn() {
+    H5Eclear2(H5E_DEFAULT);  // A thread that ends would leak its messages.
+    H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_);
+  }
 
  private:
   static std::mutex& mutex() {
