@@ -34,7 +34,9 @@ struct PlanesOf {
   std::size_t bytes() const { return sizeof(T) * plane_stride() * count; }
 
   PlanesOf slice(int first, int slice_count = 1) const {
-    return {data + std::ptrdiff_t{first} * plane_stride(), size, slice_count};
+    // Planes that are only being measured have no memory.
+    return {data == nullptr ? data : data + std::ptrdiff_t{first} * plane_stride(), size,
+            slice_count};
   }
   /// The same memory, holding planes of a size that is no larger.
   PlanesOf resized(Size smaller) const { return {data, smaller, count}; }

@@ -42,7 +42,10 @@ class Alignment {
   /// Of the noise and the contrast. One of each frame's trust follows them.
   static constexpr int kBaseSurveys = 2;
 
-  runtime::Array survey(int index) const { return runtime::Array::vector(sums_ + 2L * index, 2); }
+  runtime::Array survey(int index) const {
+    // A layout that only measures gives no memory.
+    return runtime::Array::vector(sums_ == nullptr ? sums_ : sums_ + 2L * index, 2);
+  }
   runtime::Array trust_sums(int frame) const { return survey(kBaseSurveys + frame); }
   void add_frame(int frame, int distance, const runtime::Planes& planes, const Gain& gain,
                  const runtime::Planes& track) const;
