@@ -56,12 +56,16 @@ target_precompile_headers(haliflow-tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>
 add_dependencies(haliflow-tests haliflow_command)
 add_subdirectory(io)
 add_subdirectory(extract)
+add_subdirectory(fuzz)
 
 set(HALIFLOW_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared
     CACHE PATH "Public data sets and OpenCV's results, for the tests that use them")
 include(GoogleTest)
 gtest_discover_tests(haliflow-tests DISCOVERY_MODE PRE_TEST
                      PROPERTIES ENVIRONMENT HALIFLOW_SHARED_DIR=${HALIFLOW_SHARED_DIR})
+if(HALIFLOW_SANITIZERS)
+  return()
+endif()
 
 # A process chooses its instruction set once, so each of the narrower ones takes a run of its own.
 foreach(limit avx2 baseline)
