@@ -29,7 +29,7 @@ struct DeviceChoice {
 template <typename Native>
 class Solver : public DeviceChoice {
  public:
-  using Make = typename Lanes<Native>::Make;
+  using Make = Lanes<Native>::Make;
 
   Solver(DeviceChoice choice, Make make)
       : DeviceChoice(std::move(choice)), make_(std::move(make)) {}
@@ -65,7 +65,7 @@ inline nb::tuple rebuilt_from(nb::handle self, const nb::dict& keywords) {
 /// Adds `device`, `options` and pickling. `keywords` gives an object's options.
 template <typename Class, typename Keywords>
 void add_description(Class& bound, const Keywords& keywords) {
-  using Self = typename Class::Type;
+  using Self = Class::Type;
   bound
       .def_prop_ro(
           "device", [](const Self& self) { return self.device.name(); }, "cpu or cuda:N.")
