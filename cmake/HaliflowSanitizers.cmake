@@ -3,6 +3,8 @@
 
 add_compile_options(-fsanitize=${HALIFLOW_SANITIZERS} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
 add_link_options(-fsanitize=${HALIFLOW_SANITIZERS})
+# Clang finds these inside the standard library. The main build reports ours.
+add_compile_options(-Wno-deprecated-declarations)
 
 # Takes the expression's kernels from the main build.
 function(haliflow_add_fused name)
