@@ -61,12 +61,16 @@ add_subdirectory(contract)
 add_subdirectory(driver)
 add_subdirectory(io)
 add_subdirectory(extract)
+add_subdirectory(fuzz)
 
 set(HALIFLOW_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared
     CACHE PATH "Public data sets and OpenCV's results, for the tests that use them")
 include(GoogleTest)
 gtest_discover_tests(haliflow-tests DISCOVERY_MODE PRE_TEST
                      PROPERTIES ENVIRONMENT HALIFLOW_SHARED_DIR=${HALIFLOW_SHARED_DIR})
+if(HALIFLOW_SANITIZERS)
+  return()
+endif()
 
 # A process chooses its instruction set once, so each of the narrower ones takes a run of its own.
 # The tests of memory and of exit do not depend on it.
