@@ -1,5 +1,6 @@
-add_executable(haliflow-bench array_calls.cpp array_cases.cpp flow_cases.cpp inputs.cpp main.cpp
-                              measure.cpp report.cpp stereo_cases.cpp superres_cases.cpp)
+add_executable(haliflow-bench array_calls.cpp array_workload.cpp cases.cpp clip_workload.cpp inputs.cpp
+                              main.cpp measure.cpp pair_workload.cpp report.cpp results.cpp
+                              standard_cases.cpp sweep_cases.cpp table.cpp workload.cpp)
 target_link_libraries(haliflow-bench PRIVATE changed_pixels haliflow_program haliflow_runtime_headers
                                              haliflow_scenes)
 
@@ -9,7 +10,7 @@ if(HALIFLOW_WITH_OPENCV)
   find_library(OPENCV_OPTFLOW opencv_optflow)
 endif()
 if(HALIFLOW_WITH_OPENCV AND OPENCV_INCLUDE_DIR AND OPENCV_OPTFLOW)
-  target_sources(haliflow-bench PRIVATE opencv_arrays.cpp opencv_peer.cpp)
+  target_sources(haliflow-bench PRIVATE opencv_cpu.cpp opencv_cpu_arrays.cpp)
   target_include_directories(haliflow-bench SYSTEM PRIVATE ${OPENCV_INCLUDE_DIR})
   target_link_libraries(haliflow-bench PRIVATE ${OPENCV_OPTFLOW})
   foreach(module calib3d core imgproc superres video)

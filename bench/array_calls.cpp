@@ -8,9 +8,17 @@ namespace {
 using enum SampleType;
 
 constexpr ArrayKind kMask{u8};
+constexpr ArrayKind kFlow{.type = f32, .channels = Channels::uv, .largest = 3};
+constexpr ArrayKind kColour{u8, Channels::rgb};
+
+/// The solvers' filters round differently on each device.
+ArrayCall rounded(ArrayCall call) {
+  call.tolerance = 0.02;
+  return call;
+}
 
 ArrayKind numbers(int count) {
-  return {f64, Channels::grey, count};
+  return {f64, Channels::grey, count, 1};
 }
 
 void add_elementwise(std::vector<ArrayCall>& calls, const ArrayKind& kind) {
@@ -89,28 +97,67 @@ void add_mixing(std::vector<ArrayCall>& calls, const ArrayKind& kind) {
   calls.push_back({"laplacian3", {kind}, {kind}, [](ArrayOps& ops, const Arrays& a) {
                      ops.laplacian(a.in[0], a.out[0], 3);
                    }});
-  calls.push_back({"gaussian_blur", {kind}, {kind}, [](ArrayOps& ops, const Arrays& a) {
-                     ops.gaussian_blur(a.in[0], a.out[0], 2, 13);
+  calls.push_back(rounded({"gaussian_blur", {kind}, {kind}, [](ArrayOps& ops, const Arrays& a) {
+                             ops.gaussian_blur(a.in[0], a.out[0], 2, 13);
+                           }}));
+  calls.push_back(rounded({"box_filter", {kind}, {kind}, [](ArrayOps& ops, const Arrays& a) {
+                             ops.box_filter(a.in[0], a.out[0], 13);
+                           }}));
+  calls.push_back(rounded({"resize",
+                           {kind},
+                           {{kind.type, kind.channels, 0, 0, 0.75}},
+                           [](ArrayOps& ops, const Arrays& a) { ops.resize(a.in[0], a.out[0]); }}));
+}
+
+void add_relatives(std::vector<ArrayCall>& calls, const ArrayKind& kind) {
+  const ArrayKind sums = numbers(channel_count(kind.channels));
+  const ArrayKind totals{f32, kind.channels};
+  calls.push_back({"absolute_sum", {kind}, {sums}, [](ArrayOps& ops, const Arrays& a) {
+                     ops.enqueue_absolute_sum(a.in[0], a.out[0]);
                    }});
-  calls.push_back({"box_filter", {kind}, {kind}, [](ArrayOps& ops, const Arrays& a) {
-                     ops.box_filter(a.in[0], a.out[0], 13);
+  calls.push_back({"squared_sum", {kind}, {sums}, [](ArrayOps& ops, const Arrays& a) {
+                     ops.enqueue_squared_sum(a.in[0], a.out[0]);
                    }});
   calls.push_back(
-      {"resize", {kind}, {{kind.type, kind.channels, 0, 0.75}}, [](ArrayOps& ops, const Arrays& a) {
-         ops.resize(a.in[0], a.out[0]);
+      {"reduce_to_row", {kind}, {{f32, kind.channels, 0, 1}}, [](ArrayOps& ops, const Arrays& a) {
+         ops.reduce_to_row(a.in[0], Reduction::sum, a.out[0]);
        }});
+  calls.push_back({"reduce_to_column",
+                   {kind},
+                   {{f32, kind.channels, 1, 0}},
+                   [](ArrayOps& ops, const Arrays& a) {
+                     ops.reduce_to_column(a.in[0], Reduction::sum, a.out[0]);
+                   }});
+  calls.push_back({"accumulate",
+                   {kind},
+                   {totals},
+                   [](ArrayOps& ops, const Arrays& a) { ops.accumulate(a.in[0], a.out[0]); },
+                   true});
+  calls.push_back({"accumulate_square",
+                   {kind},
+                   {totals},
+                   [](ArrayOps& ops, const Arrays& a) { ops.accumulate_square(a.in[0], a.out[0]); },
+                   true});
+  calls.push_back(
+      {"accumulate_product",
+       {kind, kind},
+       {totals},
+       [](ArrayOps& ops, const Arrays& a) { ops.accumulate_product(a.in[0], a.in[1], a.out[0]); },
+       true});
+  calls.push_back({"warp", {kind, kFlow}, {kind}, [](Operators& ops, const Arrays& a) {
+                     ops.warper.enqueue_warp(a.in[0], a.in[1], a.out[0], ops.stream);
+                   }});
 }
 
 }  // namespace
 
-std::vector<ArrayCall> array_calls() {
-  const ArrayKind colour{u8, Channels::rgb};
+std::vector<ArrayCall> standard_array_calls() {
   std::vector<ArrayCall> calls;
-  for (const ArrayKind& kind : {ArrayKind{u8}, {s8}, {u16}, {s16}, {s32}, {f32}, {f64}, colour}) {
+  for (const ArrayKind& kind : {ArrayKind{u8}, {s8}, {u16}, {s16}, {s32}, {f32}, {f64}, kColour}) {
     add_elementwise(calls, kind);
     add_reductions(calls, kind);
   }
-  for (const ArrayKind& kind : {ArrayKind{u8}, {f32}, colour}) {
+  for (const ArrayKind& kind : {ArrayKind{u8}, {f32}, kColour}) {
     add_mixing(calls, kind);
   }
   const ArrayKind complex{f32, Channels::uv};
@@ -118,10 +165,10 @@ std::vector<ArrayCall> array_calls() {
       {"mul_spectrums", {complex, complex}, {complex}, [](ArrayOps& ops, const Arrays& a) {
          ops.multiply_spectra(a.in[0], a.in[1], a.out[0]);
        }});
-  calls.push_back({"split", {colour}, {kMask, kMask, kMask}, [](ArrayOps& ops, const Arrays& a) {
+  calls.push_back({"split", {kColour}, {kMask, kMask, kMask}, [](ArrayOps& ops, const Arrays& a) {
                      ops.split(a.in[0], a.out);
                    }});
-  calls.push_back({"merge", {kMask, kMask, kMask}, {colour}, [](ArrayOps& ops, const Arrays& a) {
+  calls.push_back({"merge", {kMask, kMask, kMask}, {kColour}, [](ArrayOps& ops, const Arrays& a) {
                      ops.merge(a.in, a.out[0]);
                    }});
   calls.push_back(
@@ -133,6 +180,18 @@ std::vector<ArrayCall> array_calls() {
          ops.absdiff(a.in[0], a.in[1], a.out[1]);
          ops.compare(a.out[1], Relation::greater, 25, a.out[1]);
          ops.enqueue_count_non_zeros(a.out[1], a.out[0]);
+       }});
+  return calls;
+}
+
+std::vector<ArrayCall> all_array_calls() {
+  std::vector<ArrayCall> calls = standard_array_calls();
+  for (const ArrayKind& kind : {ArrayKind{u8}, {f32}, kColour}) {
+    add_relatives(calls, kind);
+  }
+  calls.push_back(
+      {"consistency_mask", {kFlow, kFlow}, {kMask}, [](Operators& ops, const Arrays& a) {
+         ops.warper.enqueue_consistency_mask(a.in[0], a.in[1], a.out[0], ops.stream);
        }});
   return calls;
 }

@@ -1,50 +1,90 @@
+// What is measured, as plain data.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
+#include "bench/array_calls.h"
 #include "bench/inputs.h"
-#include "haliflow/device.h"
+#include "haliflow/haliflow.h"
 
 namespace haliflow::bench {
 
-struct Setting {
-  Device device;
-  Inputs& inputs;
-  /// Whether to time OpenCV's CPU version too, where it has one.
-  bool runs_opencv = false;
+struct Shape {
+  int width = 0;
+  int height = 0;
+  /// Every image is a crop that starts at the second column, in rows with gaps.
+  bool is_unaligned = false;
+
+  /// From such as "640x480" and "640x480_unaligned". Throws InvalidArgument.
+  static Shape named(const std::string& name);
+  std::string name() const;
+  std::int64_t pixels() const { return std::int64_t{width} * height; }
+  bool operator==(const Shape&) const = default;
 };
 
-struct Measurement {
-  double milliseconds = 0;
-  double workspace_bytes_per_pixel = 0;
-  std::optional<double> opencv_milliseconds = std::nullopt;
-  /// The bytes that it must read and write, over those that a plain copy moves in that time.
-  double share_of_copy = 0;
-};
+using Work = std::variant<FlowOptions, CsbpOptions, BtvL1Options, ArrayCall>;
 
 /// OpenCV's time for a case, and the speed-ups to reach (0: none is set).
 struct Target {
-  double opencv_milliseconds = 0;
+  std::string peer;
+  double milliseconds = 0;
   double required = 0;
   double goal = 0;
 };
 
 struct Case {
-  std::string name;
-  /// Times the public API, with the images already on the device. Throws if any output is wrong.
-  std::function<Measurement(const Setting&)> measure;
+  /// Such as "tvl1_fast" or "add_u8".
+  std::string method;
+  std::string input;
+  Work work;
+  /// Of the result. Super-resolution rounds it up to a multiple of its scale.
+  Shape shape;
+  /// A solver's pair or clip, on the host.
+  std::function<std::vector<Image>(Inputs&)> images = {};
+  /// Whether its time is that of a call among many in flight, not that of one alone.
+  bool is_queued = false;
+  /// Whether OpenCV has a counterpart with these options.
+  bool has_peer = false;
   /// The row of the baseline to compare with, if it is not the case's own.
   std::string stand_in = {};
   /// On the baseline's GPU and images, for a case that has no row there.
   std::optional<Target> recorded = std::nullopt;
+  /// A sweep's cases get less time, have only their last rows checked, and download nothing.
+  bool is_swept = false;
+  /// Whether the work for each pixel is the same at every size from a megapixel up.
+  bool is_fixed_work = false;
+
+  std::string name() const { return method + "/" + input; }
 };
 
-void add_array_cases(std::vector<Case>& cases);
-void add_flow_cases(std::vector<Case>& cases);
-void add_stereo_cases(std::vector<Case>& cases);
-void add_superres_cases(std::vector<Case>& cases);
+struct Preset {
+  /// As in "tvl1" and "fast".
+  std::string solver;
+  std::string name;
+  Work options;
+
+  /// Preset opencv goes by the solver's name alone.
+  std::string method() const { return name == "opencv" ? solver : solver + "_" + name; }
+};
+
+/// Every solver with each of its presets.
+std::vector<Preset> presets();
+/// With its method, work and has_peer.
+Case preset_case(const Preset& preset, const std::string& input, const Shape& shape);
+Case array_case(const ArrayCall& call, const std::string& input, const Shape& shape);
+
+/// Those of the recorded baseline, and their like.
+std::vector<Case> standard_cases();
+
+/// From 64x64 to 8K, with odd and unaligned ones.
+std::vector<std::string> usual_sizes();
+std::vector<Case> preset_sweep(const std::vector<Shape>& shapes);
+std::vector<Case> fixed_work_sweep(const std::vector<Shape>& shapes);
+std::vector<Case> array_sweep(const std::vector<Shape>& shapes);
 
 }  // namespace haliflow::bench

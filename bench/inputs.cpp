@@ -40,26 +40,25 @@ Image read_fitted(const std::filesystem::path& path, const Input& input, Channel
 
 }  // namespace
 
-const ImagePair& Inputs::pair(const Input& input, const scenes::Scene& scene,
-                              const std::array<const char*, 2>& files, Channels channels) {
-  if (!pairs_.contains(input.name) && data_.empty()) {
+const std::vector<Image>& Inputs::pair(const Input& input, const scenes::Scene& scene,
+                                       const std::array<const char*, 2>& files, Channels channels) {
+  std::vector<Image>& images = images_[input.name];
+  if (images.empty() && generates(input)) {
     const scenes::Pair rendered = scenes::render(scene);
-    pairs_.emplace(input.name, ImagePair{fitted(rendered.first, input, channels),
-                                         fitted(rendered.second, input, channels)});
-  } else if (!pairs_.contains(input.name)) {
-    pairs_.emplace(input.name,
-                   ImagePair{read_fitted(data_ / input.folder / files[0], input, channels),
-                             read_fitted(data_ / input.folder / files[1], input, channels)});
+    images = {fitted(rendered.first, input, channels), fitted(rendered.second, input, channels)};
+  } else if (images.empty()) {
+    images = {read_fitted(data_ / input.folder / files[0], input, channels),
+              read_fitted(data_ / input.folder / files[1], input, channels)};
   }
-  return pairs_.at(input.name);
+  return images;
 }
 
-const ImagePair& Inputs::frames(const Input& input) {
+const std::vector<Image>& Inputs::frames(const Input& input) {
   return pair(input, scenes::typical_scene(input.width, input.height),
               {"frame10.png", "frame11.png"}, Channels::grey);
 }
 
-const ImagePair& Inputs::views(const Input& input, int disparities) {
+const std::vector<Image>& Inputs::views(const Input& input, int disparities) {
   return pair(input,
               scenes::stereo_scene(input.width, input.height, 0.2 * disparities, 0.5 * disparities),
               {"left.png", "right.png"}, Channels::rgb);
@@ -67,11 +66,11 @@ const ImagePair& Inputs::views(const Input& input, int disparities) {
 
 const std::vector<Image>& Inputs::clip(const Input& input) {
   constexpr int kFrames = 15;
-  std::vector<Image>& frames = clips_[input.name];
+  std::vector<Image>& frames = images_[input.name];
   for (auto i = static_cast<int>(frames.size()); i < kFrames; ++i) {
     const std::string name = (i < 10 ? "00" : "0") + std::to_string(i) + ".png";
     frames.push_back(
-        data_.empty()
+        generates(input)
             ? fitted(scenes::render_frame(scenes::typical_scene(input.width, input.height), i),
                      input, Channels::rgb)
             : read_fitted(data_ / input.folder / name, input, Channels::rgb));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdlib>
 #include <filesystem>
 #include <map>
 #include <string>
@@ -20,32 +21,33 @@ struct Input {
   int height = 0;
 };
 
-/// 8-bit, on the host.
-struct ImagePair {
-  Image first;
-  Image second;
-};
+/// The frame at this time of a clip of two or more that plays forwards and backwards.
+inline int there_and_back(int time, std::size_t frames) {
+  const int last = static_cast<int>(frames) - 1;
+  return last - std::abs(time % (2 * last) - last);
+}
 
-/// Reads each input once from a data folder, or generates it if there is none.
+/// Reads each input once from a data folder, or generates it if either has no folder. Its images
+/// are 8-bit, and on the host.
 class Inputs {
  public:
   explicit Inputs(std::filesystem::path data) : data_(std::move(data)) {}
 
   /// In grey.
-  const ImagePair& frames(const Input& input);
+  const std::vector<Image>& frames(const Input& input);
   /// In colour: left, then right.
-  const ImagePair& views(const Input& input, int disparities);
+  const std::vector<Image>& views(const Input& input, int disparities);
 
   /// In colour.
   const std::vector<Image>& clip(const Input& input);
 
  private:
-  const ImagePair& pair(const Input& input, const scenes::Scene& scene,
-                        const std::array<const char*, 2>& files, Channels channels);
+  bool generates(const Input& input) const { return data_.empty() || input.folder.empty(); }
+  const std::vector<Image>& pair(const Input& input, const scenes::Scene& scene,
+                                 const std::array<const char*, 2>& files, Channels channels);
 
   std::filesystem::path data_;
-  std::map<std::string, ImagePair> pairs_;
-  std::map<std::string, std::vector<Image>> clips_;
+  std::map<std::string, std::vector<Image>> images_;
 };
 
 }  // namespace haliflow::bench

@@ -1,8 +1,8 @@
 #include <iostream>
 #include <optional>
+#include <set>
 #include <thread>
 
-#include "bench/opencv_peer.h"
 #include "bench/report.h"
 #include "src/io/staged_file.h"
 #include "tools/command/program.h"
@@ -14,51 +14,43 @@ struct Flags {
   std::string data;
   std::string baseline;
   std::string tsv;
+  std::vector<std::string> suites = {"standard"};
+  std::vector<std::string> sizes = usual_sizes();
   std::vector<std::string> filters;
+  bool takes_both_times = false;
   bool skips_opencv = false;
   command::DeviceFlags device;
 };
 
-std::vector<Case> chosen_cases(const std::vector<std::string>& filters) {
+std::vector<Case> chosen_cases(const Flags& flags) {
+  std::vector<Shape> shapes;
+  command::check_usage(
+      [&] { std::ranges::transform(flags.sizes, std::back_inserter(shapes), Shape::named); });
+  const auto is_wanted = [&](const std::string& name) {
+    return flags.filters.empty() || std::ranges::any_of(flags.filters, [&](const auto& filter) {
+             return name.find(filter) != std::string::npos;
+           });
+  };
   std::vector<Case> cases;
-  add_flow_cases(cases);
-  add_stereo_cases(cases);
-  add_superres_cases(cases);
-  add_array_cases(cases);
-  std::erase_if(cases, [&](const Case& candidate) {
-    return !filters.empty() && std::ranges::none_of(filters, [&](const std::string& filter) {
-      return candidate.name.find(filter) != std::string::npos;
-    });
-  });
+  std::set<std::string> names;
+  for (const std::string& suite : flags.suites) {
+    for (const Case& candidate : suite == "standard"  ? standard_cases()
+                                 : suite == "fixed"   ? fixed_work_sweep(shapes)
+                                 : suite == "presets" ? preset_sweep(shapes)
+                                                      : array_sweep(shapes)) {
+      if (is_wanted(candidate.name()) && names.insert(candidate.name()).second) {
+        cases.push_back(candidate);
+      }
+    }
+  }
   if (cases.empty()) {
     throw CLI::ValidationError("--filter matches no case");
   }
   return cases;
 }
 
-std::optional<Target> recorded_target(const Case& timed,
-                                      const std::map<std::string, Target>& baseline) {
-  if (timed.recorded && !baseline.empty()) {
-    return timed.recorded;
-  }
-  const bool is_own = timed.stand_in.empty();
-  const auto row = baseline.find(is_own ? timed.name : timed.stand_in);
-  if (row == baseline.end()) {
-    return std::nullopt;
-  }
-  return is_own ? row->second : Target{row->second.opencv_milliseconds};
-}
-
-Measurement measure(const Case& timed, const Setting& setting) {
-  try {
-    return timed.measure(setting);
-  } catch (const Error& error) {
-    throw Error(timed.name + ": " + error.what());
-  }
-}
-
 void run(const Flags& flags) {
-  const std::vector<Case> cases = chosen_cases(flags.filters);
+  const std::vector<Case> cases = chosen_cases(flags);
   const int threads = flags.device.threads != 0
                           ? flags.device.threads
                           : static_cast<int>(std::thread::hardware_concurrency());
@@ -67,38 +59,34 @@ void run(const Flags& flags) {
   if (!flags.tsv.empty()) {
     tsv.emplace(flags.tsv);
   }
-  auto baseline =
-      flags.baseline.empty() ? std::map<std::string, Target>() : read_baseline(flags.baseline);
+  Baseline baseline = flags.baseline.empty() ? Baseline() : read_baseline(flags.baseline);
 
-  const bool on_cpu = device.location().is_host();
-  const bool runs_opencv = kHasOpenCv && on_cpu && !flags.skips_opencv;
+  const std::unique_ptr<Peer> peer =
+      flags.skips_opencv ? nullptr : make_opencv_peer(device, threads);
   // The recorded times are those of a GPU, on the real images.
-  if (!baseline.empty() && (on_cpu || flags.data.empty())) {
+  if (!baseline.empty() && (device.location().is_host() || flags.data.empty())) {
     std::cerr << "haliflow-bench: the baseline applies only on a GPU and with --data\n";
     baseline.clear();
   }
   std::cout << device.name() << " (" << device.description() << "), "
             << (flags.data.empty() ? "generated scenes" : flags.data) << ", "
-            << (runs_opencv        ? "OpenCV's CPU version in this run"
+            << (peer               ? peer->name() + " in this run"
                 : baseline.empty() ? "no peer"
                                    : "OpenCV's CUDA version as recorded")
             << std::endl;
 
   std::vector<Row> rows;
   Inputs inputs(flags.data);
-  if constexpr (kHasOpenCv) {
-    if (runs_opencv) {
-      set_opencv_threads(threads);
-    }
-  }
+  Meter meter(device, inputs, peer.get());
   for (const Case& timed : cases) {
-    const Measurement measured = measure(timed, {device, inputs, runs_opencv});
-    rows.push_back({timed.name, measured,
-                    measured.opencv_milliseconds ? Target{*measured.opencv_milliseconds}
-                                                 : recorded_target(timed, baseline)});
-    std::cerr << '[' << rows.size() << '/' << cases.size() << "] " << timed.name << '\n';
+    try {
+      rows.emplace_back(timed, meter.measure(timed, flags.takes_both_times), baseline);
+    } catch (const Error& error) {
+      throw Error(timed.name() + ": " + error.what());
+    }
+    std::cerr << '[' << rows.size() << '/' << cases.size() << "] " << timed.name() << '\n';
   }
-  print_report(rows);
+  print_report(rows, baseline);
   if (tsv) {
     const std::string text = as_tsv(rows);
     tsv->write(text.data(), text.size());
@@ -119,9 +107,15 @@ int main(int argc, char** argv) {
         app.add_option("--baseline", flags.baseline, "OpenCV's recorded GPU times on those images")
             ->check(CLI::ExistingFile);
         app.add_option("--tsv", flags.tsv, "Write case<TAB>ms to this file");
+        app.add_option("--suite", flags.suites, "The sets of cases; standard by default")
+            ->delimiter(',')
+            ->check(CLI::IsMember({"standard", "fixed", "presets", "arrays"}));
+        app.add_option("--sizes", flags.sizes, "Those of the suites fixed, presets and arrays")
+            ->delimiter(',')
+            ->capture_default_str();
         app.add_option("--filter", flags.filters, "Run the cases whose names contain any of these")
             ->delimiter(',');
-        app.add_flag("--no-opencv", flags.skips_opencv, "On the CPU, do not time OpenCV");
+        app.add_flag("--no-opencv", flags.skips_opencv, "Do not time OpenCV");
         flags.device.add_to(app);
         app.callback([&] { haliflow::bench::run(flags); });
       });

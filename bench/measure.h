@@ -1,19 +1,48 @@
 #pragma once
 
-#include <functional>
-#include <vector>
+#include <optional>
+#include <string>
 
-#include "haliflow/image.h"
+#include "bench/cases.h"
+#include "bench/peer.h"
+#include "bench/timing.h"
 
 namespace haliflow::bench {
 
-/// The median time of `run`, in milliseconds. The outputs are spoilt before each run, and must
-/// equal `expected`, a host image, after it.
-double checked_milliseconds(const std::function<void()>& run, const std::vector<Image>& outputs,
-                            const Image& expected);
+struct Measurement {
+  /// From a call to the end of its work, with the images on the device.
+  std::optional<Timing> latency;
+  /// The time for each call, with many in flight.
+  std::optional<Timing> throughput;
+  std::size_t workspace_bytes = 0;
+  /// The bytes that it must read and write, over those that a plain copy moves in that time.
+  double share_of_copy = 0;
+  /// The peer's time, if it ran.
+  std::optional<Target> peer;
 
-inline double per_pixel(std::size_t bytes, const ImageView& image) {
-  return static_cast<double>(bytes) / image.width() / image.height();
-}
+  double milliseconds(const Case& timed) const {
+    return (timed.is_queued ? throughput : latency).value().median;
+  }
+};
+
+/// Times cases on one device. It throws if any output is wrong.
+class Meter {
+ public:
+  /// `peer` may be null.
+  Meter(Device device, Inputs& inputs, Peer* peer)
+      : device_(std::move(device)), inputs_(inputs), peer_(peer) {}
+
+  /// Takes the case's own kind of time, or both.
+  Measurement measure(const Case& timed, bool takes_both);
+
+ private:
+  /// Bytes read and written in a millisecond, by the device's own copy of 3840x2160 floats.
+  double copy_rate();
+
+  Device device_;
+  Inputs& inputs_;
+  Peer* peer_;
+  double copy_rate_ = 0;
+};
 
 }  // namespace haliflow::bench

@@ -2,75 +2,84 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <fstream>
 #include <limits>
 #include <sstream>
-
-#include "haliflow/error.h"
 
 namespace haliflow::bench {
 namespace {
 
-double speedup(const Row& row) {
-  return row.target->opencv_milliseconds / row.measured.milliseconds;
-}
-
 double share_of_required(const Row& row) {
-  return row.target ? speedup(row) / std::max(row.target->required, 1.0)
+  return row.target ? row.speedup() / std::max(row.target->required, 1.0)
                     : std::numeric_limits<double>::infinity();
 }
 
-}  // namespace
-
-std::map<std::string, Target> read_baseline(const std::filesystem::path& path) {
-  std::ifstream file(path);
-  std::string line;
-  if (!std::getline(file, line)) {
-    throw FileError(path.string() + ": cannot read a header");
-  }
-  std::map<std::string, Target> targets;
-  for (int number = 2; std::getline(file, line); ++number) {
-    std::istringstream fields(line);
-    std::string name;
-    Target target;
-    if (!(fields >> name)) {
-      continue;
-    }
-    if (!(fields >> target.opencv_milliseconds >> target.required >> target.goal)) {
-      throw FileError(path.string() + ": line " + std::to_string(number) +
-                      " is not a case and three numbers");
-    }
-    targets[name] = target;
-  }
-  return targets;
-}
-
-void print_report(std::vector<Row> rows) {
+void print_times(std::vector<Row> rows) {
   std::ranges::stable_sort(rows, {}, share_of_required);
-  std::printf("%-34s %10s %8s %8s %10s %9s %9s %5s\n", "case", "ms", "bytes/px", "of copy",
-              "OpenCV ms", "speed-up", "required", "goal");
+  std::printf("%-44s %10s %8s %8s %10s %-9s %9s %9s %5s\n", "case", "ms", "bytes/px", "of copy",
+              "OpenCV ms", "", "speed-up", "required", "goal");
   for (const Row& row : rows) {
-    std::printf("%-34s %10.4g", row.name.c_str(), row.measured.milliseconds);
+    std::printf("%-44s %10.4g", row.timed.name().c_str(), row.milliseconds());
     if (row.measured.share_of_copy > 0) {
       std::printf(" %8s %7.0f%%", "", 100 * row.measured.share_of_copy);
     } else {
-      std::printf(" %8.1f %8s", row.measured.workspace_bytes_per_pixel, "");
+      std::printf(" %8.1f %8s", static_cast<double>(row.measured.workspace_bytes) / row.pixels(),
+                  "");
     }
     if (row.target) {
-      std::printf(" %10.4g %8.2fx", row.target->opencv_milliseconds, speedup(row));
+      std::printf(" %10.4g %-9s %8.2fx", row.target->milliseconds,
+                  row.is_recorded() ? "recorded" : "this run", row.speedup());
     }
     if (row.target && row.target->required > 0) {
       std::printf(" %9g %5g%s", row.target->required, row.target->goal,
-                  speedup(row) < row.target->required ? "  too slow" : "");
+                  row.speedup() < row.target->required ? "  too slow" : "");
     }
     std::printf("\n");
   }
 }
 
+void print_standing(const Standing& standing, const Baseline& baseline) {
+  if (standing.rows > 0) {
+    std::printf("\n%d of %d rows meet their requirement; the baseline has %zu\n",
+                standing.meet_requirement, standing.rows, baseline.size());
+  }
+  if (standing.solver_rows > 0) {
+    std::printf(
+        "speed-up over goal: %.1f%%, the geometric mean of %d rows of flow, stereo and "
+        "super-resolution\n",
+        100 * standing.share_of_goal, standing.solver_rows);
+  }
+}
+
+void print_cliffs(std::vector<Cliff> cliffs) {
+  if (cliffs.empty()) {
+    return;
+  }
+  std::ranges::stable_sort(cliffs, std::greater(),
+                           [](const Cliff& cliff) { return cliff.ratio / cliff.limit; });
+  std::printf("\n%-44s %-10s %9s %6s\n", "time for each pixel of", "over", "ratio", "limit");
+  for (const Cliff& cliff : cliffs) {
+    std::printf("%-44s %-10s %9.3f %6g%s\n", (cliff.method + "/" + cliff.shape.name()).c_str(),
+                cliff.neighbour.name().c_str(), cliff.ratio, cliff.limit,
+                cliff.ratio > cliff.limit ? "  a cliff" : "");
+  }
+  std::printf(
+      "%td of %zu ratios are within their limits\n",
+      std::ranges::count_if(cliffs, [](const Cliff& cliff) { return cliff.ratio <= cliff.limit; }),
+      cliffs.size());
+}
+
+}  // namespace
+
+void print_report(const std::vector<Row>& rows, const Baseline& baseline) {
+  print_times(rows);
+  print_standing(standing_of(rows), baseline);
+  print_cliffs(cliffs_of(rows));
+}
+
 std::string as_tsv(const std::vector<Row>& rows) {
   std::ostringstream text;
   for (const Row& row : rows) {
-    text << row.name << '\t' << row.measured.milliseconds << '\n';
+    text << row.timed.name() << '\t' << row.milliseconds() << '\n';
   }
   return text.str();
 }

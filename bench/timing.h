@@ -14,28 +14,32 @@ inline double milliseconds_of(const std::function<void()>& run) {
       .count();
 }
 
-/// The median wall-clock time of `run`, in milliseconds, after a warm-up. `prepare` comes before
-/// each run and `check` after it, off the clock.
-inline double median_milliseconds(
-    const std::function<void()>& run, const std::function<void()>& prepare = [] {},
-    const std::function<void()>& check = [] {}, int budget_milliseconds = 700) {
+/// In milliseconds. Half of the runs are from `low` to `high`.
+struct Timing {
+  double median = 0;
+  double low = 0;
+  double high = 0;
+  std::size_t runs = 0;
+
+  static Timing of(std::vector<double> times) {
+    std::ranges::sort(times);
+    const std::size_t count = times.size();
+    return {times[count / 2], times[count / 4], times[3 * count / 4], count};
+  }
+};
+
+/// Calls `timed_run`, which returns its milliseconds, for a warm-up and then from 3 to 51 times.
+inline Timing repeat_for(int budget_milliseconds, const std::function<double()>& timed_run) {
   using Clock = std::chrono::steady_clock;
   constexpr std::size_t kFewestRuns = 3;
   constexpr std::size_t kMostRuns = 51;
-  const auto timed_run = [&] {
-    prepare();
-    const double time = milliseconds_of(run);
-    check();
-    return time;
-  };
   timed_run();
   const auto deadline = Clock::now() + std::chrono::milliseconds(budget_milliseconds);
   std::vector<double> times;
   while (times.size() < kFewestRuns || (times.size() < kMostRuns && Clock::now() < deadline)) {
     times.push_back(timed_run());
   }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+  return Timing::of(times);
 }
 
 }  // namespace haliflow::bench

@@ -2,12 +2,12 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "bench/opencv_mat.h"
-#include "bench/opencv_peer.h"
+#include "bench/opencv_peers.h"
 
 namespace haliflow::bench {
 
-std::function<void()> opencv_call(const std::string& operation, const Arrays& arrays) {
+std::optional<PeerCall> OpenCvCpu::array_call(const std::string& operation,
+                                              const std::vector<Arrays>& sets) {
   using Mats = std::vector<cv::Mat>;
   using Call = void (*)(const Mats&, Mats&);
   static const cv::Scalar three = cv::Scalar::all(3);
@@ -64,13 +64,9 @@ std::function<void()> opencv_call(const std::string& operation, const Arrays& ar
       {"split", [](const Mats& in, Mats& out) { cv::split(in[0], out.data()); }},
       {"merge", [](const Mats& in, Mats& out) { cv::merge(in.data(), in.size(), out[0]); }}};
   if (!calls.contains(operation)) {
-    return {};
+    return std::nullopt;
   }
-  Mats in;
-  Mats out;
-  std::ranges::transform(arrays.in, std::back_inserter(in), as_mat);
-  std::ranges::transform(arrays.out, std::back_inserter(out), as_mat);
-  return [call = calls.at(operation), in, out]() mutable { call(in, out); };
+  return PeerCall{operation, rotating(sets, as_mat, calls.at(operation))};
 }
 
 }  // namespace haliflow::bench
