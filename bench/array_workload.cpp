@@ -6,9 +6,6 @@
 namespace haliflow::bench {
 namespace {
 
-/// Calls rotate among sets of images, so that large ones do not come from a cache.
-constexpr int kSets = 8;
-
 /// The largest difference between the outputs of two calls, over their largest value.
 double mismatch(const Arrays& found, const Arrays& expected) {
   ArrayOps ops(Device::cpu());
@@ -25,7 +22,7 @@ class ArrayWorkload final : public Workload {
  public:
   ArrayWorkload(const Case& timed, const Device& device, int calls)
       : Workload(timed, device, {}), call_(std::get<ArrayCall>(timed.work)), ops_(device, stream_) {
-    for (int set = 0; set < std::min(calls, kSets); ++set) {
+    for (int set = 0; set < std::min(calls, kArraySets); ++set) {
       Arrays& arrays = sets_.emplace_back();
       for (const ArrayKind& kind : call_.in) {
         arrays.in.push_back(make_random(kind));
@@ -49,20 +46,16 @@ class ArrayWorkload final : public Workload {
 
   std::size_t workspace_bytes() const override { return ops_.workspace_bytes(); }
 
-  double bytes_moved() const override {
-    double bytes = 0;
-    const auto add = [&](const ImageView& view, int times) {
-      bytes +=
-          1.0 * times * static_cast<double>(view.strides().pixel) * view.width() * view.height();
-    };
-    std::ranges::for_each(sets_[0].in, [&](const ImageView& view) { add(view, 1); });
-    std::ranges::for_each(sets_[0].out,
-                          [&](const ImageView& view) { add(view, call_.accumulates ? 2 : 1); });
-    return bytes;
+  Arrays first_arrays() const override {
+    Arrays arrays = sets_[0];
+    if (call_.accumulates) {
+      arrays.in.emplace_back(arrays.out[0]);
+    }
+    return arrays;
   }
 
   std::optional<PeerCall> counterpart(Peer& peer) const override {
-    return peer.array_call(call_.operation, sets_);
+    return peer.array_call(case_, sets_);
   }
 
  private:

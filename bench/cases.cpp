@@ -38,6 +38,8 @@ Case preset_case(const Preset& preset, const std::string& input, const Shape& sh
   // OpenCV's best matcher is the peer of ours.
   return {.method = preset.method(),
           .input = input,
+          .solver = preset.solver,
+          .preset = preset.name,
           .work = preset.options,
           .shape = shape,
           .has_peer = preset.name == "opencv" || preset.method() == "csbp_default"};
@@ -49,6 +51,8 @@ Case array_case(const ArrayCall& call, const std::string& input, const Shape& sh
   return {.method = call.operation + "_" + std::string(to_string(kind.type)) +
                     (channels > 1 ? "c" + std::to_string(channels) : ""),
           .input = input,
+          .solver = call.operation,
+          .preset = "",
           .work = call,
           .shape = shape,
           .is_queued = true,

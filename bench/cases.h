@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -37,10 +39,21 @@ struct Target {
   double goal = 0;
 };
 
+/// Against ground truth.
+struct Scoring {
+  std::string metric;
+  std::function<double(const ImageView& result)> score;
+  /// OpenCV's scores for this sample, by method.
+  std::map<std::string, double> recorded = {};
+};
+
 struct Case {
   /// Such as "tvl1_fast" or "add_u8".
   std::string method;
   std::string input;
+  /// A solver and the preset that its options start from, or an array operation and nothing.
+  std::string solver;
+  std::string preset;
   Work work;
   /// Of the result. Super-resolution rounds it up to a multiple of its scale.
   Shape shape;
@@ -58,8 +71,10 @@ struct Case {
   bool is_swept = false;
   /// Whether the work for each pixel is the same at every size from a megapixel up.
   bool is_fixed_work = false;
+  std::optional<Scoring> scoring = std::nullopt;
 
   std::string name() const { return method + "/" + input; }
+  bool is_array() const { return std::holds_alternative<ArrayCall>(work); }
 };
 
 struct Preset {
@@ -74,12 +89,18 @@ struct Preset {
 
 /// Every solver with each of its presets.
 std::vector<Preset> presets();
-/// With its method, work and has_peer.
 Case preset_case(const Preset& preset, const std::string& input, const Shape& shape);
 Case array_case(const ArrayCall& call, const std::string& input, const Shape& shape);
 
 /// Those of the recorded baseline, and their like.
 std::vector<Case> standard_cases();
+/// OpenCV's CUDA SGM on a standard stereo input, where its time was recorded.
+std::optional<Target> recorded_sgm(const std::string& input);
+
+/// On the samples in `data`, or generated ones if that is empty. `recorded`, which may be empty, is
+/// the folder of OpenCV's scores.
+std::vector<Case> accuracy_cases(const std::filesystem::path& data,
+                                 const std::filesystem::path& recorded);
 
 /// From 64x64 to 8K, with odd and unaligned ones.
 std::vector<std::string> usual_sizes();

@@ -3,13 +3,12 @@
 
 import argparse
 import io
-import os
-import subprocess
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
+import processes
+import results
 from PIL import Image, ImageOps
 
 Size = tuple[int, int]
@@ -47,21 +46,6 @@ def write_clips(folder: Path, pair: Sequence[Image.Image], sizes: list[Size], pa
     return folder / "list.txt"
 
 
-def measure(command: Sequence[str | Path]) -> tuple[float, int, int]:
-    """The seconds from start to exit, and the peak MiB of host and of GPU memory."""
-    query = "nvidia-smi --id=0 --query-gpu=memory.used --format=csv,noheader,nounits --loop-ms=100"
-    with subprocess.Popen(query.split(), stdout=subprocess.PIPE) as monitor:
-        start = time.perf_counter()
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
-        monitor.terminate()
-        gpu_memory = max(map(int, monitor.communicate()[0].split()), default=0)
-    if status != 0:
-        raise SystemExit("the extraction failed")
-    return seconds, usage.ru_maxrss // 1024, gpu_memory
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the haliflow command")
@@ -79,14 +63,17 @@ def main() -> None:
         print("case\tseconds\tpairs/s\thost MiB\tGPU MiB")
         for number, case in enumerate(cases):
             data, *flags = case.split()
-            seconds, host, gpu = measure(
+            usage = processes.run(
                 [arguments.program, "extract", lists[data], f"-o={scratch}/out{number}"]
-                + ["-s=1", "-b=20", "--device=cuda:0", *flags]
+                + ["-s=1", "-b=20", "--device=cuda:0", *flags],
+                watches_gpus=True,
             )
+            seconds = usage.milliseconds / 1000
+            host, gpu = usage.host_bytes >> 20, usage.gpu_bytes >> 20
             sizes, pairs = DATA[data]
             rate = len(sizes) * pairs / seconds
             print(f"{case}\t{seconds:.2f}\t{rate:.0f}\t{host}\t{gpu}", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    results.run_program(main)

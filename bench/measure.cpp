@@ -1,5 +1,7 @@
 #include "bench/measure.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 
 #include "bench/workload.h"
@@ -16,14 +18,36 @@ struct Flight {
   int calls = 1;
 };
 
-bool is_array(const Case& timed) {
-  return std::holds_alternative<ArrayCall>(timed.work);
+ArrayCall plain_copy() {
+  return {
+      "copy", {{SampleType::f32}}, {{SampleType::f32}}, [](Operators& ops, const Arrays& arrays) {
+        const std::size_t bytes = arrays.in[0].strides().row * arrays.in[0].height();
+        ops.device().backend().enqueue_copy(
+            {arrays.in[0].data(), bytes, arrays.out[0].data(), bytes, bytes}, ops.stream);
+      }};
+}
+
+ArrayCall threaded_addition() {
+  return {
+      "add", {{SampleType::f32}}, {{SampleType::f32}}, [](Operators& ops, const Arrays& arrays) {
+        ops.add(arrays.in[0], 1, arrays.out[0]);
+      }};
+}
+
+double bytes_of(const Arrays& arrays) {
+  double bytes = 0;
+  const auto add = [&](const ImageView& view) {
+    bytes += static_cast<double>(view.strides().pixel) * view.width() * view.height();
+  };
+  std::ranges::for_each(arrays.in, add);
+  std::ranges::for_each(arrays.out, add);
+  return bytes;
 }
 
 Flight full_flight(const Case& timed, const Device& device) {
   const bool on_cpu = device.location().is_host();
-  if (is_array(timed)) {
-    return {1, on_cpu && timed.shape.height > 1000 ? 8 : 48};
+  if (timed.is_array()) {
+    return {1, on_cpu && timed.shape.height > 1000 ? kArraySets : 6 * kArraySets};
   }
   // The CPU finishes each call before it returns, so nothing is in flight there.
   if (on_cpu) {
@@ -36,7 +60,7 @@ Flight full_flight(const Case& timed, const Device& device) {
 }
 
 int budget_milliseconds(const Case& timed) {
-  return is_array(timed) ? 20 : timed.is_swept ? 40 : 700;
+  return timed.is_array() ? 20 : timed.is_swept || timed.scoring ? 40 : 700;
 }
 
 Timing time_calls(const Case& timed, const Lanes& all, Flight flight) {
@@ -72,7 +96,7 @@ double time_peer(const Case& timed, Peer& peer, const PeerCall& counterpart, int
 }  // namespace
 
 Measurement Meter::measure(const Case& timed, bool takes_both) {
-  const std::vector<Image> images = timed.images ? timed.images(inputs_) : std::vector<Image>();
+  const std::vector<Image> images = images_of(timed);
   const Flight full = timed.is_queued || takes_both ? full_flight(timed, device_) : Flight{};
   const Flight own = timed.is_queued ? full : Flight{};
   Lanes lanes;
@@ -87,7 +111,7 @@ Measurement Meter::measure(const Case& timed, bool takes_both) {
                                                   ? lanes[0]->counterpart(*peer_)
                                                   : std::nullopt;
   // Short calls take turns with the peer's, since a shared CPU's speed drifts.
-  std::vector<std::pair<Timing, double>> rounds(counterpart && is_array(timed) ? 5 : 1);
+  std::vector<std::pair<Timing, double>> rounds(counterpart && timed.is_array() ? 5 : 1);
   for (auto& [ours, theirs] : rounds) {
     ours = time_calls(timed, lanes, own);
     theirs = counterpart ? time_peer(timed, *peer_, *counterpart, own.calls) : 0;
@@ -103,30 +127,78 @@ Measurement Meter::measure(const Case& timed, bool takes_both) {
         full.calls == 1 ? ours : time_calls(timed, lanes, timed.is_queued ? Flight{} : full);
   }
   measured.workspace_bytes = lanes[0]->workspace_bytes();
-  if (lanes[0]->bytes_moved() > 0) {
-    measured.share_of_copy = lanes[0]->bytes_moved() / ours.median / copy_rate();
+  if (timed.is_array()) {
+    measured.share_of_copy =
+        bytes_of(lanes[0]->first_arrays()) / ours.median / rate_of(plain_copy());
+  }
+  if (timed.scoring) {
+    measured.score = timed.scoring->score(lanes[0]->scored_result());
   }
   if (counterpart) {
     measured.peer = Target{counterpart->name, theirs};
+    measured.peer_library = peer_->name();
+    if (timed.scoring && counterpart->result) {
+      measured.peer_score = timed.scoring->score(counterpart->result());
+    }
   }
   return measured;
 }
 
-double Meter::copy_rate() {
-  if (copy_rate_ == 0) {
-    const ArrayCall copying{
-        "copy", {{SampleType::f32}}, {{SampleType::f32}}, [](Operators& ops, const Arrays& arrays) {
-          const std::size_t bytes = arrays.in[0].strides().row * arrays.in[0].height();
-          ops.device().backend().enqueue_copy(
-              {arrays.in[0].data(), bytes, arrays.out[0].data(), bytes, bytes}, ops.stream);
-        }};
-    const Case timed = array_case(copying, "", {3840, 2160});
+Measurement Meter::first_call(const Case& timed, double milliseconds_to_open) {
+  const std::vector<Image> images = images_of(timed);
+  std::unique_ptr<Workload> workload;
+  Measurement measured;
+  measured.first_call = Timing::of({milliseconds_to_open + milliseconds_of([&] {
+                                      workload = make_workload(timed, device_, images, 1);
+                                      workload->start();
+                                    })});
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  measured.peak_host_bytes = usage.ru_maxrss * 1024;
+  workload->verify();
+  return measured;
+}
+
+Measurement Meter::kernels(const Case& timed) {
+  Measurement measured;
+  measured.kernels = profile_kernels(timed, device_, images_of(timed));
+  if (device_.location().is_host()) {
+    // The CPU's copy has one thread, which may not reach the memory's limit.
+    measured.memory_rate = std::max(rate_of(plain_copy()), rate_of(threaded_addition()));
+  }
+  return measured;
+}
+
+void Meter::save(const Case& timed, const std::filesystem::path& folder) {
+  const auto write = [&](const auto& images, const char* part, const char* extension) {
+    create_directories(folder / part);
+    for (std::size_t i = 0; i < images.size(); ++i) {
+      write_image(folder / part / (std::to_string(i) + extension), images[i]);
+    }
+  };
+  const auto workload = make_workload(timed, device_, images_of(timed), 1);
+  write(workload->first_arrays().in, "in", ".npy");
+  workload->start();
+  // As the command writes it.
+  write(workload->first_arrays().out, "out",
+        std::holds_alternative<BtvL1Options>(timed.work) ? ".png" : ".npy");
+  workload->verify();
+}
+
+std::vector<Image> Meter::images_of(const Case& timed) {
+  return timed.images ? timed.images(inputs_) : std::vector<Image>();
+}
+
+double Meter::rate_of(const ArrayCall& call) {
+  double& rate = rates_[call.operation];
+  if (rate == 0) {
+    const Case timed = array_case(call, "", {3840, 2160});
     const Flight flight = full_flight(timed, device_);
     Lanes lanes;
     lanes.push_back(make_workload(timed, device_, {}, flight.calls));
-    copy_rate_ = lanes[0]->bytes_moved() / time_calls(timed, lanes, flight).median;
+    rate = bytes_of(lanes[0]->first_arrays()) / time_calls(timed, lanes, flight).median;
   }
-  return copy_rate_;
+  return rate;
 }
 
 }  // namespace haliflow::bench

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bench/cases.h"
+#include "bench/kernel_profile.h"
 #include "bench/peer.h"
 #include "bench/timing.h"
 
@@ -17,8 +18,20 @@ struct Measurement {
   std::size_t workspace_bytes = 0;
   /// The bytes that it must read and write, over those that a plain copy moves in that time.
   double share_of_copy = 0;
-  /// The peer's time, if it ran.
+  std::optional<double> score;
+
+  /// The peer's figures, if it ran.
   std::optional<Target> peer;
+  std::string peer_library;
+  std::optional<double> peer_score;
+
+  /// From opening the device to the first result, and the most memory up to then.
+  std::optional<Timing> first_call;
+  std::size_t peak_host_bytes = 0;
+
+  std::vector<KernelGroup> kernels;
+  /// Bytes in a millisecond: what a CPU's kernels are held against.
+  double memory_rate = 0;
 
   double milliseconds(const Case& timed) const {
     return (timed.is_queued ? throughput : latency).value().median;
@@ -34,15 +47,21 @@ class Meter {
 
   /// Takes the case's own kind of time, or both.
   Measurement measure(const Case& timed, bool takes_both);
+  /// It means something only as the first work of a process.
+  Measurement first_call(const Case& timed, double milliseconds_to_open);
+  Measurement kernels(const Case& timed);
+  /// Writes the first call's images to `in` and `out` in the folder, for others to repeat it.
+  void save(const Case& timed, const std::filesystem::path& folder);
 
  private:
-  /// Bytes read and written in a millisecond, by the device's own copy of 3840x2160 floats.
-  double copy_rate();
+  std::vector<Image> images_of(const Case& timed);
+  /// Bytes read and written in a millisecond, by this call on 3840x2160 floats.
+  double rate_of(const ArrayCall& call);
 
   Device device_;
   Inputs& inputs_;
   Peer* peer_;
-  double copy_rate_ = 0;
+  std::map<std::string, double> rates_;
 };
 
 }  // namespace haliflow::bench

@@ -40,8 +40,7 @@ PeerCall sgbm_call(int disparities, const Mats& pair) {
 
 std::optional<PeerCall> OpenCvCpu::solver_call(const Case& timed,
                                                const std::vector<Image>& images) {
-  Mats mats;
-  std::ranges::transform(images, std::back_inserter(mats), as_mat);
+  const Mats mats = as_mats(images);
   if (const auto* superres = std::get_if<BtvL1Options>(&timed.work)) {
     PeerCall call =
         superres_call(cv::superres::createSuperResolution_BTVL1(), superres->scale, mats);
@@ -56,16 +55,17 @@ std::optional<PeerCall> OpenCvCpu::solver_call(const Case& timed,
   }
   const auto& flow = std::get<FlowOptions>(timed.work);
   if (const auto* tvl1 = std::get_if<TvL1Options>(&flow)) {
-    return tvl1_call(*tvl1, mats);
+    return tvl1_call(*tvl1, as_grey(images));
   }
   if (const auto* farneback = std::get_if<FarnebackOptions>(&flow)) {
-    return flow_call("farneback", farneback_with<cv::FarnebackOpticalFlow>(*farneback), mats);
+    return flow_call("farneback", farneback_with<cv::FarnebackOpticalFlow>(*farneback),
+                     as_grey(images));
   }
   return std::nullopt;
 }
 
-std::unique_ptr<Peer> make_opencv_peer(const Device& device, int threads) {
-  return device.location().is_host() ? std::make_unique<OpenCvCpu>(threads) : nullptr;
+std::unique_ptr<Peer> make_opencv_cpu_peer(int threads) {
+  return std::make_unique<OpenCvCpu>(threads);
 }
 
 }  // namespace haliflow::bench

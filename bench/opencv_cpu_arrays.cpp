@@ -6,8 +6,7 @@
 
 namespace haliflow::bench {
 
-std::optional<PeerCall> OpenCvCpu::array_call(const std::string& operation,
-                                              const std::vector<Arrays>& sets) {
+std::optional<PeerCall> OpenCvCpu::array_call(const Case& timed, const std::vector<Arrays>& sets) {
   using Mats = std::vector<cv::Mat>;
   using Call = void (*)(const Mats&, Mats&);
   static const cv::Scalar three = cv::Scalar::all(3);
@@ -51,6 +50,14 @@ std::optional<PeerCall> OpenCvCpu::array_call(const std::string& operation,
        [](const Mats& in, Mats& out) { cv::blendLinear(in[0], in[1], in[2], in[3], out[0]); }},
       {"accumulate_weighted",
        [](const Mats& in, Mats& out) { cv::accumulateWeighted(in[0], out[0], 0.25); }},
+      {"accumulate", [](const Mats& in, Mats& out) { cv::accumulate(in[0], out[0]); }},
+      {"accumulate_square", [](const Mats& in, Mats& out) { cv::accumulateSquare(in[0], out[0]); }},
+      {"accumulate_product",
+       [](const Mats& in, Mats& out) { cv::accumulateProduct(in[0], in[1], out[0]); }},
+      {"reduce_to_row",
+       [](const Mats& in, Mats& out) { cv::reduce(in[0], out[0], 0, cv::REDUCE_SUM, CV_32F); }},
+      {"reduce_to_column",
+       [](const Mats& in, Mats& out) { cv::reduce(in[0], out[0], 1, cv::REDUCE_SUM, CV_32F); }},
       {"laplacian3", [](const Mats& in, Mats& out) { cv::Laplacian(in[0], out[0], -1, 3); }},
       {"gaussian_blur",
        [](const Mats& in,
@@ -63,6 +70,7 @@ std::optional<PeerCall> OpenCvCpu::array_call(const std::string& operation,
        [](const Mats& in, Mats& out) { cv::mulSpectrums(in[0], in[1], out[0], 0); }},
       {"split", [](const Mats& in, Mats& out) { cv::split(in[0], out.data()); }},
       {"merge", [](const Mats& in, Mats& out) { cv::merge(in.data(), in.size(), out[0]); }}};
+  const std::string& operation = timed.solver;
   if (!calls.contains(operation)) {
     return std::nullopt;
   }

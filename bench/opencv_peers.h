@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <opencv2/imgproc.hpp>
 #include <opencv2/superres.hpp>
 #include <opencv2/video/tracking.hpp>
 
@@ -17,13 +18,28 @@ class OpenCvCpu final : public Peer {
 
   std::string name() const override { return "OpenCV " CV_VERSION "'s CPU modules"; }
   std::optional<PeerCall> solver_call(const Case& timed, const std::vector<Image>& images) override;
-  std::optional<PeerCall> array_call(const std::string& operation,
-                                     const std::vector<Arrays>& sets) override;
+  std::optional<PeerCall> array_call(const Case& timed, const std::vector<Arrays>& sets) override;
 };
 
 /// The order of the channels does not change a time.
 inline cv::Mat as_mat(const ImageView& image) {
   return mat_of(image, image.channels());
+}
+
+inline std::vector<cv::Mat> as_mats(const std::vector<Image>& images) {
+  std::vector<cv::Mat> mats;
+  std::ranges::transform(images, std::back_inserter(mats), as_mat);
+  return mats;
+}
+
+inline std::vector<cv::Mat> as_grey(const std::vector<Image>& images) {
+  std::vector<cv::Mat> mats = as_mats(images);
+  for (cv::Mat& mat : mats) {
+    if (mat.channels() > 1) {
+      cv::cvtColor(mat, mat, cv::COLOR_RGB2GRAY);
+    }
+  }
+  return mats;
 }
 
 /// A function that gives `call` the inputs and the outputs of each set in turn, as matrices.
@@ -62,6 +78,10 @@ PeerCall pair_call(const std::string& name, const std::vector<Matrix>& pair, Sol
           [=] {
             cv::Mat floats;
             cv::Mat(*result).convertTo(floats, CV_32F, unit);
+            if (floats.channels() == 1) {
+              // Such a disparity is invalid.
+              floats.setTo(NAN, floats < 0);
+            }
             return Image(view_of(floats), Location::host());
           }};
 }
@@ -72,9 +92,7 @@ PeerCall superres_call(const cv::Ptr<cv::superres::SuperResolution>& solver, int
                        const std::vector<Matrix>& clip) {
   struct Frames : cv::superres::FrameSource {
     void nextFrame(cv::OutputArray frame) override {
-      const Matrix& next = clip[there_and_back(time++, clip.size())];
-      // OpenCV's CUDA solver may ask for a frame on the host.
-      frame.isGpuMat() ? next.copyTo(frame) : cv::Mat(next).copyTo(frame);
+      clip[there_and_back(time++, clip.size())].copyTo(frame);
     }
     void reset() override { time = 0; }
 

@@ -55,7 +55,8 @@ class PairWorkload final : public Workload {
   void verify() override {
     expected_.emplace(checked(results_[0]), Location::host());
     scratch_.emplace(expected_->format());
-    if (!explains(*expected_, checked(images_[0]), checked(images_[1]))) {
+    // A score says more, and its images may be of any kind.
+    if (!case_.scoring && !explains(*expected_, checked(images_[0]), checked(images_[1]))) {
       throw Error("the result does not match the images");
     }
   }
@@ -78,6 +79,7 @@ class PairWorkload final : public Workload {
     }
   }
 
+  Arrays first_arrays() const override { return {pair_, {results_[0]}}; }
   std::size_t workspace_bytes() const override { return solver_.workspace_bytes(); }
 
  private:

@@ -31,18 +31,14 @@ class Peer {
   virtual std::optional<PeerCall> solver_call(const Case& timed,
                                               const std::vector<Image>& images) = 0;
   /// Its calls rotate among the sets.
-  virtual std::optional<PeerCall> array_call(const std::string& operation,
+  virtual std::optional<PeerCall> array_call(const Case& timed,
                                              const std::vector<Arrays>& sets) = 0;
   virtual void wait() {}
 };
 
-/// Null if the build found no OpenCV for this device.
-#if HALIFLOW_HAS_OPENCV
-std::unique_ptr<Peer> make_opencv_peer(const Device& device, int threads);
-#else
-inline std::unique_ptr<Peer> make_opencv_peer(const Device& /*device*/, int /*threads*/) {
-  return nullptr;
-}
-#endif
+// Each is defined only where the build found those modules.
+std::unique_ptr<Peer> make_opencv_cpu_peer(int threads);
+/// Null if OpenCV cannot use that GPU.
+std::unique_ptr<Peer> make_opencv_cuda_peer(int index);
 
 }  // namespace haliflow::bench

@@ -2,9 +2,7 @@
 """Times calls from Python against the same calls from C++, and checks that their bits agree."""
 
 import argparse
-import dataclasses
 import functools
-import importlib
 import statistics
 import subprocess
 import sys
@@ -16,31 +14,11 @@ from typing import Any
 
 import haliflow as hf
 import numpy as np
+from libraries import Library, library_named
 
 SIZES = [(64, 64), (340, 256), (1920, 1080)]
 CASES = ["add", "farneback", "tvl1", "stereo", "sequence"]
 BATCH = 64
-
-
-@dataclasses.dataclass
-class Library:
-    device: str
-    put: Callable[[Any], Any] = np.array
-    get: Callable[[Any], Any] = np.asarray
-    wait: Callable[[], object] = lambda: None
-
-
-def library_named(name: str) -> Library:
-    module = importlib.import_module(name)
-    if name == "torch":
-        wait = module.cuda.current_stream().synchronize
-        return Library("cuda", lambda a: module.tensor(a).cuda(), lambda t: t.cpu().numpy(), wait)
-    if name == "cupy":
-        wait = module.cuda.get_current_stream().synchronize
-        return Library("cuda", module.array, module.asnumpy, wait)
-    if name == "jax":
-        return Library("cuda", module.device_put)
-    return Library("cpu")
 
 
 def frames_of(width: int, height: int, count: int) -> Any:

@@ -1,8 +1,10 @@
 #include "bench/report.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <limits>
+#include <set>
 #include <sstream>
 
 namespace haliflow::bench {
@@ -32,6 +34,60 @@ void print_times(std::vector<Row> rows) {
     if (row.target && row.target->required > 0) {
       std::printf(" %9g %5g%s", row.target->required, row.target->goal,
                   row.speedup() < row.target->required ? "  too slow" : "");
+    }
+    std::printf("\n");
+  }
+}
+
+/// Errors are averaged geometrically, and decibels are logarithms already.
+double mean_score(const std::string& metric, const std::vector<double>& scores) {
+  const bool is_logarithm = metric == "psnr";
+  double sum = 0;
+  for (const double score : scores) {
+    sum += is_logarithm ? score : std::log(score);
+  }
+  const double mean = sum / static_cast<double>(scores.size());
+  return is_logarithm ? mean : std::exp(mean);
+}
+
+/// A line for each of our methods and of OpenCV's, and a column for each sample.
+void print_scores(const std::vector<Row>& rows, const std::string& metric) {
+  std::set<std::string> samples;
+  std::map<std::string, std::map<std::string, double>> lines;
+  for (const Row& row : rows) {
+    if (row.measured.score && row.timed.scoring->metric == metric) {
+      const std::string sample = row.timed.input.substr(row.timed.input.find('/') + 1);
+      samples.insert(sample);
+      lines[row.timed.method][sample] = *row.measured.score;
+      for (const auto& [method, score] : row.timed.scoring->recorded) {
+        lines["OpenCV " + method + ", recorded"][sample] = score;
+      }
+      if (row.measured.peer_score) {
+        lines["OpenCV " + row.target->peer + ", this run"][sample] = *row.measured.peer_score;
+      }
+    }
+  }
+  if (samples.empty()) {
+    return;
+  }
+  const auto width = [](const std::string& sample) { return std::max<int>(8, sample.size()); };
+  std::printf("\n%-34s", metric.c_str());
+  for (const std::string& sample : samples) {
+    std::printf(" %*s", width(sample), sample.c_str());
+  }
+  std::printf(" %8s\n", "mean");
+  for (const auto& [method, by_sample] : lines) {
+    std::printf("%-34s", method.c_str());
+    std::vector<double> scores;
+    for (const std::string& sample : samples) {
+      if (by_sample.contains(sample)) {
+        std::printf(" %*.3f", width(sample), scores.emplace_back(by_sample.at(sample)));
+      } else {
+        std::printf(" %*s", width(sample), "");
+      }
+    }
+    if (scores.size() == samples.size()) {
+      std::printf(" %8.3f", mean_score(metric, scores));
     }
     std::printf("\n");
   }
@@ -72,6 +128,9 @@ void print_cliffs(std::vector<Cliff> cliffs) {
 
 void print_report(const std::vector<Row>& rows, const Baseline& baseline) {
   print_times(rows);
+  for (const char* metric : {"endpoint_error", "bad_pixels", "psnr"}) {
+    print_scores(rows, metric);
+  }
   print_standing(standing_of(rows), baseline);
   print_cliffs(cliffs_of(rows));
 }

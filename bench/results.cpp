@@ -49,11 +49,12 @@ Baseline read_baseline(const std::filesystem::path& path) {
   return baseline;
 }
 
-Row::Row(Case measured_case, Measurement measurement, const Baseline& baseline)
+Row::Row(Case measured_case, Measurement measurement, const Baseline& baseline, bool has_data)
     : timed(std::move(measured_case)),
       measured(std::move(measurement)),
       target(recorded_target(timed, baseline)),
-      is_in_baseline(baseline.contains(timed.name())) {
+      is_in_baseline(baseline.contains(timed.name())),
+      is_generated(!has_data || timed.is_swept || timed.is_array()) {
   if (measured.peer) {
     const Target aims = target.value_or(Target{});
     target = {measured.peer->peer, measured.peer->milliseconds, aims.required, aims.goal};
@@ -76,7 +77,7 @@ Standing standing_of(const std::vector<Row>& rows) {
     }
     ++standing.rows;
     standing.meet_requirement += row.speedup() >= row.target->required ? 1 : 0;
-    if (!std::holds_alternative<ArrayCall>(row.timed.work)) {
+    if (!row.timed.is_array()) {
       ++standing.solver_rows;
       log_sum += std::log(row.speedup() / row.target->goal);
     }
@@ -89,9 +90,10 @@ std::vector<Cliff> cliffs_of(const std::vector<Row>& rows) {
   std::vector<Cliff> cliffs;
   for (const Row& row : rows) {
     for (const Row& other : rows) {
-      const double limit = row.timed.is_fixed_work && row.timed.method == other.timed.method
-                               ? limit_between(row.timed.shape, other.timed.shape)
-                               : 0;
+      const double limit =
+          row.timed.is_fixed_work && row.measured.latency && row.timed.method == other.timed.method
+              ? limit_between(row.timed.shape, other.timed.shape)
+              : 0;
       if (limit > 0) {
         cliffs.push_back(
             {row.timed.method, row.timed.shape, other.timed.shape,

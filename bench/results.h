@@ -18,13 +18,14 @@ Baseline read_baseline(const std::filesystem::path& path);
 
 struct Row {
   /// The peer's time from this run comes before a recorded one.
-  Row(Case measured_case, Measurement measurement, const Baseline& baseline);
+  Row(Case measured_case, Measurement measurement, const Baseline& baseline, bool has_data);
 
   Case timed;
   Measurement measured;
   std::optional<Target> target;
   /// Whether the baseline has a row of this name.
   bool is_in_baseline;
+  bool is_generated;
 
   double milliseconds() const { return measured.milliseconds(timed); }
   double speedup() const { return target->milliseconds / milliseconds(); }

@@ -54,14 +54,12 @@ void add_stereo(std::vector<Case>& cases) {
   struct StereoInput {
     Input input;
     int disparities;
-    /// OpenCV's CUDA SGM, where it was recorded.
-    double sgm_milliseconds = 0;
   };
   const std::vector<StereoInput> inputs = {
       {{"tsukuba", "stereo/tsukuba", 384, 288}, 16},
-      {{"teddy", "stereo/teddy", 450, 375}, 60, 0.62},
-      {{"motorcycle", "stereo/motorcycle", 741, 497}, 70, 1.0},
-      {{"kitti_2015_000046", "stereo/kitti_2015_000046", 1242, 375}, 128, 1.34},
+      {{"teddy", "stereo/teddy", 450, 375}, 60},
+      {{"motorcycle", "stereo/motorcycle", 741, 497}, 70},
+      {{"kitti_2015_000046", "stereo/kitti_2015_000046", 1242, 375}, 128},
       {{"motorcycle_1080p", "stereo/motorcycle", 1920, 1080}, 256},
       {{"motorcycle_4k", "stereo/motorcycle", 3840, 2160}, 512}};
   CsbpOptions with_floats = CsbpOptions::opencv();
@@ -75,8 +73,8 @@ void add_stereo(std::vector<Case>& cases) {
         options->disparities = pair.disparities;
         Case& added = cases.emplace_back(real_case(preset, pair.input));
         added.images = [pair](Inputs& all) { return all.views(pair.input, pair.disparities); };
-        if (preset.name == "default" && pair.sgm_milliseconds > 0) {
-          added.recorded = Target{"sgm", pair.sgm_milliseconds, 1, 1};
+        if (const auto sgm = recorded_sgm(pair.input.name); sgm && preset.name == "default") {
+          added.recorded = Target{sgm->peer, sgm->milliseconds, 1, 1};
         }
       }
     }
@@ -113,6 +111,12 @@ void add_arrays(std::vector<Case>& cases) {
 }
 
 }  // namespace
+
+std::optional<Target> recorded_sgm(const std::string& input) {
+  const std::map<std::string, double> times = {
+      {"teddy", 0.62}, {"motorcycle", 1.0}, {"kitti_2015_000046", 1.34}};
+  return times.contains(input) ? std::optional(Target{"sgm", times.at(input)}) : std::nullopt;
+}
 
 std::vector<Case> standard_cases() {
   std::vector<Case> cases;

@@ -7,11 +7,16 @@
 
 namespace haliflow::bench {
 
+using Clock = std::chrono::steady_clock;
+
+inline double milliseconds_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
 inline double milliseconds_of(const std::function<void()>& run) {
-  const auto start = std::chrono::steady_clock::now();
+  const auto start = Clock::now();
   run();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
+  return milliseconds_since(start);
 }
 
 /// In milliseconds. Half of the runs are from `low` to `high`.
@@ -30,7 +35,6 @@ struct Timing {
 
 /// Calls `timed_run`, which returns its milliseconds, for a warm-up and then from 3 to 51 times.
 inline Timing repeat_for(int budget_milliseconds, const std::function<double()>& timed_run) {
-  using Clock = std::chrono::steady_clock;
   constexpr std::size_t kFewestRuns = 3;
   constexpr std::size_t kMostRuns = 51;
   timed_run();

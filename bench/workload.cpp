@@ -14,7 +14,9 @@ void Workload::start() {
 }
 
 std::optional<PeerCall> Workload::counterpart(Peer& peer) const {
-  return peer.solver_call(case_, images_);
+  const bool is_8_bit = std::ranges::all_of(
+      images_, [](const Image& image) { return image.type() == SampleType::u8; });
+  return is_8_bit ? peer.solver_call(case_, images_) : std::nullopt;
 }
 
 MutableImageView Workload::make(const ImageFormat& format, Location location) {
@@ -40,7 +42,7 @@ int Workload::checked_rows(const ImageView& result) const {
 
 std::unique_ptr<Workload> make_workload(const Case& timed, const Device& device,
                                         const std::vector<Image>& images, int calls) {
-  const auto make = std::holds_alternative<ArrayCall>(timed.work)      ? make_array_workload
+  const auto make = timed.is_array()                                   ? make_array_workload
                     : std::holds_alternative<BtvL1Options>(timed.work) ? make_clip_workload
                                                                        : make_pair_workload;
   return make(timed, device, images, calls);

@@ -10,6 +10,9 @@
 
 namespace haliflow::bench {
 
+/// An array operation's calls rotate among sets of images, so that large ones are in no cache.
+inline constexpr int kArraySets = 8;
+
 /// A case on its device, with a solver, a stream and images that it shares with nothing.
 class Workload {
  public:
@@ -29,9 +32,12 @@ class Workload {
   virtual void spoil(int /*calls*/) {}
   virtual void check(int /*calls*/) {}
 
+  /// The images of the first call. The inputs include any output that it reads.
+  virtual Arrays first_arrays() const = 0;
+  /// The result that has ground truth.
+  virtual Image scored_result() const { return {first_arrays().out[0], Location::host()}; }
+
   virtual std::size_t workspace_bytes() const = 0;
-  /// What a call must read and write, where that is plain.
-  virtual double bytes_moved() const { return 0; }
   virtual std::optional<PeerCall> counterpart(Peer& peer) const;
 
  protected:

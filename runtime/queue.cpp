@@ -35,6 +35,14 @@ void Queue::repeat(const Loop& loop, const Work& trip) {
   }
 }
 
+std::size_t Queue::buffer_bytes(const Array& array) {
+  std::size_t bytes = array.type.bytes();
+  for (int i = 0; i < array.rank; ++i) {
+    bytes *= array.axes[i].stride != 0 ? array.axes[i].extent : 1;
+  }
+  return bytes;
+}
+
 void Queue::report_error(const char* message) noexcept {
   if (!failure_) {
     std::string line = message;
@@ -44,6 +52,9 @@ void Queue::report_error(const char* message) noexcept {
 }
 
 void Queue::finish_launch(int status) {
+  if (watcher_ != nullptr) {
+    watcher_->end();
+  }
   if (failure_) {
     std::rethrow_exception(std::exchange(failure_, nullptr));
   }

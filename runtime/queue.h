@@ -14,6 +14,7 @@
 #include "runtime/backend.h"
 #include "runtime/kernel.h"
 #include "runtime/kernel_host.h"
+#include "runtime/launch_watcher.h"
 #include "runtime/planes.h"
 #include "runtime/stand_in.h"
 
@@ -69,7 +70,11 @@ class Queue : private KernelHost {
   void launch(const Kernel<Function>& kernel, const Arguments&... arguments) {
     const Variant<Function> chosen = variant(kernel);
     traits_ = chosen.traits;
-    finish_launch(chosen.run(static_cast<KernelHost*>(this), pass(arguments)...));
+    KernelHost* host = this;
+    if (watcher_ != nullptr) [[unlikely]] {
+      host = watcher_->begin(chosen.name, (buffer_bytes(arguments) + ...), *this);
+    }
+    finish_launch(chosen.run(host, pass(arguments)...));
   }
 
   template <typename Function>
@@ -137,11 +142,16 @@ class Queue : private KernelHost {
     }
   }
 
+  /// Of its distinct elements.
+  static std::size_t buffer_bytes(const Array& array);
+  static std::size_t buffer_bytes(double /*scalar*/) { return 0; }
+
   void report_error(const char* message) noexcept override;
   void finish_launch(int status);
 
   Backend& backend_;
   bool on_host_;
+  LaunchWatcher* const watcher_ = LaunchWatcher::of_this_thread();
   std::shared_ptr<void> loop_state_;
   const Stream* stream_ = nullptr;
   KernelTraits traits_;

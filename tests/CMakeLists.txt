@@ -71,6 +71,7 @@ endforeach()
 
 add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk,csbp_default/tsukuba,btvl1_fast/calendar,sum_u8/vga)
 
+add_subdirectory(bench)
 add_subdirectory(build_checks)
 add_subdirectory(tuner)
 add_subdirectory(install)
