@@ -2,6 +2,8 @@
 
 #include <changed_pixels.h>
 
+#include <algorithm>
+
 namespace haliflow::bench {
 namespace {
 
@@ -150,6 +152,16 @@ void add_relatives(std::vector<ArrayCall>& calls, const ArrayKind& kind) {
 }
 
 }  // namespace
+
+double Arrays::bytes() const {
+  double total = 0;
+  const auto add = [&](const ImageView& view) {
+    total += static_cast<double>(view.strides().pixel) * view.width() * view.height();
+  };
+  std::ranges::for_each(in, add);
+  std::ranges::for_each(out, add);
+  return total;
+}
 
 std::vector<ArrayCall> standard_array_calls() {
   std::vector<ArrayCall> calls;

@@ -13,6 +13,8 @@ namespace haliflow::bench {
 struct Arrays {
   std::vector<ImageView> in;
   std::vector<MutableImageView> out;
+
+  double bytes() const;
 };
 
 struct ArrayKind {

@@ -89,11 +89,11 @@ Json json_of(const Row& row) {
   }
   for (const KernelGroup& group : measured.kernels) {
     Json kernel = {{"name", group.kernel}, {"launches", group.launches}};
-    kernel.update(
-        group.entry.empty()
-            ? Json{{"ms", group.milliseconds},
-                   {"memory_share", group.buffer_bytes / group.milliseconds / measured.memory_rate}}
-            : Json{{"entry", group.entry}});
+    kernel.update(group.entry.empty() ? Json{{"ms", group.milliseconds}}
+                                      : Json{{"entry", group.entry}});
+    if (group.buffer_bytes > 0 && measured.memory_rate > 0) {
+      kernel["memory_share"] = group.buffer_bytes / group.milliseconds / measured.memory_rate;
+    }
     json["kernels"].push_back(kernel);
   }
   return json;

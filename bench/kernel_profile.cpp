@@ -123,7 +123,12 @@ std::vector<KernelGroup> profile_with(const Case& timed, const Device& device,
   const auto workload = make_workload(timed, device, images, timed.is_array() ? kArraySets : 1);
   workload->start();
   workload->verify();
-  return watcher.profile(*workload);
+  std::vector<KernelGroup> groups = watcher.profile(*workload);
+  // The array kernels' buffers state no type, but a lone kernel moves just the call's images.
+  if (timed.is_array() && groups.size() == 1 && groups[0].launches == 1) {
+    groups[0].buffer_bytes = workload->first_arrays().bytes();
+  }
+  return groups;
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ struct KernelGroup {
   /// Its name in the PTX.
   std::string entry;
   double launches = 0;
-  /// Sums over its launches, on a CPU.
+  /// Sums over its launches, on a CPU. The bytes are 0 if they are not known.
   double milliseconds = 0;
   double buffer_bytes = 0;
 };

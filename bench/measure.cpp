@@ -34,16 +34,6 @@ ArrayCall threaded_addition() {
       }};
 }
 
-double bytes_of(const Arrays& arrays) {
-  double bytes = 0;
-  const auto add = [&](const ImageView& view) {
-    bytes += static_cast<double>(view.strides().pixel) * view.width() * view.height();
-  };
-  std::ranges::for_each(arrays.in, add);
-  std::ranges::for_each(arrays.out, add);
-  return bytes;
-}
-
 Flight full_flight(const Case& timed, const Device& device) {
   const bool on_cpu = device.location().is_host();
   if (timed.is_array()) {
@@ -128,8 +118,7 @@ Measurement Meter::measure(const Case& timed, bool takes_both) {
   }
   measured.workspace_bytes = lanes[0]->workspace_bytes();
   if (timed.is_array()) {
-    measured.share_of_copy =
-        bytes_of(lanes[0]->first_arrays()) / ours.median / rate_of(plain_copy());
+    measured.share_of_copy = lanes[0]->first_arrays().bytes() / ours.median / rate_of(plain_copy());
   }
   if (timed.scoring) {
     measured.score = timed.scoring->score(lanes[0]->scored_result());
@@ -196,7 +185,7 @@ double Meter::rate_of(const ArrayCall& call) {
     const Flight flight = full_flight(timed, device_);
     Lanes lanes;
     lanes.push_back(make_workload(timed, device_, {}, flight.calls));
-    rate = bytes_of(lanes[0]->first_arrays()) / time_calls(timed, lanes, flight).median;
+    rate = lanes[0]->first_arrays().bytes() / time_calls(timed, lanes, flight).median;
   }
   return rate;
 }

@@ -149,7 +149,7 @@ def draw_tradeoff(run: Json, metric: str) -> Figure | None:
         colour = COLOURS[point.solver]
         if point.milliseconds is None:
             axes.axhline(point.score, color=colour, linewidth=0.8, linestyle=":")
-            place = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points"}
+            place: Json = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points"}
             axes.annotate(point.label, (1, point.score), (4, 0), va="center", fontsize=8.5, **place)
         else:
             axes.plot(point.milliseconds, point.score, "s" if colour == INK else "o", color=colour)

@@ -100,8 +100,9 @@ class Workload:
         frames = [self.put(image) for image in self.images]
         enlarged = self.solver("BtvL1").follow(itertools.cycle(frames + frames[-2:0:-1]))
 
-        def call() -> None:
+        def call() -> object:
             self.outs = [next(enlarged)]
+            return self.outs
 
         self.call = call
         self.burst = lambda: len([call(), call()])

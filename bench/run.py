@@ -111,13 +111,13 @@ class Session:
             nsight.add_metrics(list(run["cases"].values()), log)
         for name, case in run["cases"].items():
             case["kernels"].sort(key=lambda kernel: -kernel["ms"])
-            print(f"\n{name:<44} launches        ms  of time  memory  arithmetic")
+            print(f"\n{name:<44} launches         ms    of time     memory arithmetic")
             total = sum(kernel["ms"] for kernel in case["kernels"])
             for kernel in case["kernels"]:
-                arithmetic = f"{kernel['arithmetic_share']:11.0%}" if self.on_gpu else ""
+                shares = [kernel[share] for share in nsight.SHARES if share in kernel]
                 print(
-                    f"  {kernel['name']:<42} {kernel['launches']:8g} {kernel['ms']:9.4f}",
-                    f"{kernel['ms'] / total:8.0%} {kernel['memory_share']:7.0%} {arithmetic}",
+                    f"  {kernel['name']:<42} {kernel['launches']:8g} {kernel['ms']:10.4g}",
+                    *(f"{share:10.0%}" for share in [kernel["ms"] / total, *shares]),
                 )
         self.add(run)
 

@@ -25,7 +25,10 @@ def timing(milliseconds, noise=0.01):
 def scored(solver, preset, sample, score, milliseconds, **more):
     """A case of the suite accuracy, and its name."""
     return f"{solver}_{preset}/flow/{sample}", {
-        **{"solver": solver, "preset": preset, "input": f"flow/{sample}", "generated": False},
+        "solver": solver,
+        "preset": preset,
+        "input": f"flow/{sample}",
+        "generated": False,
         "cpp": {"latency": timing(milliseconds), "workspace_bytes": 1000},
         "accuracy": {
             "metric": "endpoint_error",
