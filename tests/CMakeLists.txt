@@ -50,7 +50,8 @@ add_executable(
   support/images.cpp
   support/stage_fixture.cpp)
 target_link_libraries(haliflow-tests PRIVATE changed_pixels faded haliflow_scenes haliflow_kernels
-                                             haliflow_runtime_headers GTest::gmock_main)
+                                             haliflow_runtime_headers haliflow_samples
+                                             GTest::gmock_main)
 target_compile_options(haliflow-tests PRIVATE -O1)
 target_precompile_headers(haliflow-tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
 add_dependencies(haliflow-tests haliflow_command)

@@ -3,10 +3,11 @@
 #include <cmath>
 #include <iostream>
 
+#include "bench/samples.h"
+#include "bench/table.h"
 #include "tests/support/images.h"
 #include "tests/support/methods.h"
 #include "tests/support/shared_data.h"
-#include "tests/support/table.h"
 
 namespace haliflow::test {
 namespace {
@@ -27,15 +28,14 @@ class PublicData : public DeviceTest {
   /// The geometric mean, over the pairs, of the preset's error divided by that in a column.
   double error_relative_to(const std::string& column, const std::string& method,
                            const std::string& preset) const {
-    const auto rows = read_table(shared_path("baselines/flow.tsv"));
+    const auto rows = bench::read_table(shared_path("baselines/flow.tsv"));
     double log_sum = 0;
     for (const auto& row : rows) {
-      const auto folder = shared_path("data/flow") / row.at("pair");
-      const Image truth =
-          read_flow(folder / (exists(folder / "flow10.flo") ? "flow10.flo" : "flow10.png"));
-      const double error = distance(solve(folder, make_solver(method, preset, device())), truth);
-      std::cout << row.at("pair") << '\t' << error << '\n';
-      log_sum += std::log(error / std::stod(row.at(column)));
+      const auto sample = read_sample(bench::Task::flow, shared_path("data/flow") / row.name);
+      const double error = sample.score(
+          make_solver(method, preset, device()).compute(sample.images[0], sample.images[1]));
+      std::cout << row.name << '\t' << error << '\n';
+      log_sum += std::log(error / row.numbers.at(column));
     }
     const double ratio = std::exp(log_sum / static_cast<double>(rows.size()));
     std::cout << method << ' ' << preset << " / " << column << '\t' << ratio << '\n';

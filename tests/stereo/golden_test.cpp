@@ -2,10 +2,11 @@
 
 #include <iostream>
 
+#include "bench/samples.h"
+#include "bench/table.h"
 #include "tests/stereo/support.h"
 #include "tests/support/methods.h"
 #include "tests/support/shared_data.h"
-#include "tests/support/table.h"
 
 namespace haliflow::test {
 namespace {
@@ -20,26 +21,15 @@ class StereoGolden : public DeviceTest {
 
   /// The geometric mean, over the public pairs, of the error divided by that in a column.
   double error_relative_to(const std::string& column, CsbpOptions options) const {
-    const auto rows = read_table(shared_path("baselines/stereo.tsv"));
+    const auto rows = bench::read_table(shared_path("baselines/stereo.tsv"));
     double log_sum = 0;
     for (const auto& row : rows) {
-      const auto folder = shared_path("data/stereo") / row.at("pair");
-      std::string scale;
-      std::ifstream(folder / "scale.txt") >> scale;
-      const Image truth =
-          read_disparity(folder / (exists(folder / "disp.pfm") ? "disp.pfm" : "disp.png"),
-                         std::stod(scale.substr(scale.find('=') + 1)));
-      const Image mask =
-          exists(folder / "nonocc.png")
-              ? read_image(folder / "nonocc.png")
-              : make_image({truth.width(), truth.height()}, [](int, int, int) { return 1; });
-      options.disparities = std::stoi(row.at("disparities"));
-      const StereoResult result =
-          Csbp(device(), options)
-              .compute(read_image(folder / "left.png"), read_image(folder / "right.png"));
-      const double error = bad_pixels(result.disparity, truth, mask).percent;
-      std::cout << row.at("pair") << '\t' << error << '\n';
-      log_sum += std::log(error / std::stod(row.at(column)));
+      const auto sample = read_sample(bench::Task::stereo, shared_path("data/stereo") / row.name);
+      options.disparities = static_cast<int>(row.numbers.at("disparities"));
+      const double error = sample.score(
+          Csbp(device(), options).compute(sample.images[0], sample.images[1]).disparity);
+      std::cout << row.name << '\t' << error << '\n';
+      log_sum += std::log(error / row.numbers.at(column));
     }
     const double ratio = std::exp(log_sum / static_cast<double>(rows.size()));
     std::cout << "of " << column << '\t' << ratio << '\n';

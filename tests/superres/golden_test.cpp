@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <iostream>
 
+#include "bench/table.h"
 #include "tests/superres/support.h"
 #include "tests/support/methods.h"
 #include "tests/support/shared_data.h"
-#include "tests/support/table.h"
 #include "tools/scenes/bicubic.h"
 
 namespace haliflow::test {
@@ -16,13 +16,7 @@ class SuperresGolden : public DeviceTest {
  protected:
   /// The result for the clip's middle frame.
   Image middle(const BtvL1Options& options, const Clip& clip) const {
-    BtvL1 solver(device(), options);
-    const int centre = static_cast<int>(clip.size()) / 2;
-    // Earlier results must be pulled, so the clip starts as late as it can.
-    return enlarge(
-        solver, {clip.begin() + std::max(0, centre - options.radius),
-                 clip.begin() + std::min<int>(centre + options.radius + 1,
-                                              2 * centre + 1)})[std::min(centre, options.radius)];
+    return bench::enlarge_frame(device(), options, clip, static_cast<int>(clip.size()) / 2);
   }
 
   double gain_over_bicubic(const BtvL1Options& options, const Clip& clip,
@@ -92,23 +86,19 @@ TEST_P(SuperresGolden, PresetsMeetTheirMarksOnPublicClips) {
   if (!exists(shared_path("baselines/superres.tsv"))) {
     GTEST_SKIP() << "HALIFLOW_SHARED_DIR names no folder of public data";
   }
-  for (const auto& row : read_table(shared_path("baselines/superres.tsv"))) {
-    const auto folder = shared_path("data/superres") / row.at("clip");
-    Clip clip;
-    for (FrameReader reader(folder / "low"); const auto frame = reader.next();) {
-      clip.push_back(frame->image);
-    }
+  for (const auto& row : bench::read_table(shared_path("baselines/superres.tsv"))) {
+    const auto sample = read_sample(bench::Task::superres, shared_path("data/superres") / row.name);
     const auto score = [&](const char* name, const BtvL1Options& options) {
-      const double decibels = psnr(middle(options, clip), read_image(folder / "high_007.png"), 12);
-      std::cout << row.at("clip") << ' ' << name << '\t' << decibels << '\n';
+      const double decibels = sample.score(middle(options, sample.images));
+      std::cout << row.name << ' ' << name << '\t' << decibels << '\n';
       return decibels;
     };
     const double best = score("default", {});
-    EXPECT_GE(best, std::stod(row.at("bicubic")) + 1);
-    EXPECT_GE(best, std::stod(row.at("btvl1_realigned")) + 0.3);
+    EXPECT_GE(best, row.numbers.at("bicubic") + 1);
+    EXPECT_GE(best, row.numbers.at("btvl1_realigned") + 0.3);
     EXPECT_GE(best, score("radius 0", {.radius = 0}) + 0.3);
-    EXPECT_GE(score("opencv", BtvL1Options::opencv()), std::stod(row.at("bicubic")));
-    EXPECT_GE(score("fast", BtvL1Options::fast()), std::stod(row.at("bicubic")));
+    EXPECT_GE(score("opencv", BtvL1Options::opencv()), row.numbers.at("bicubic"));
+    EXPECT_GE(score("fast", BtvL1Options::fast()), row.numbers.at("bicubic"));
   }
 }
 

@@ -4,12 +4,14 @@
 #include <cmath>
 #include <vector>
 
+#include "bench/samples.h"
 #include "haliflow/haliflow.h"
 #include "tests/support/images.h"
 #include "tools/scenes/scene.h"
 
 namespace haliflow::test {
 
+using bench::psnr;
 using Clip = std::vector<Image>;
 
 /// Grey frames of a scene that moves by fractions of a pixel, with detail that they alias.
@@ -68,21 +70,6 @@ inline Clip enlarge(BtvL1& solver, const Clip& clip) {
 inline Clip enlarge(const Device& device, const BtvL1Options& options, const Clip& clip) {
   BtvL1 solver(device, options);
   return enlarge(solver, clip);
-}
-
-/// Of 8-bit images, in dB, without a frame of `margin` pixels.
-inline double psnr(const ImageView& image, const ImageView& truth, int margin = 0) {
-  const auto inner = [&](const ImageView& view) {
-    return bytes_of(
-        view.crop(margin, margin, view.width() - 2 * margin, view.height() - 2 * margin));
-  };
-  const auto found = inner(image);
-  const auto expected = inner(truth);
-  double squares = 0;
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    squares += std::pow(static_cast<int>(found[i]) - static_cast<int>(expected.at(i)), 2);
-  }
-  return 10 * std::log10(255.0 * 255 * static_cast<double>(found.size()) / squares);
 }
 
 }  // namespace haliflow::test
