@@ -63,9 +63,9 @@ struct Case {
   bool is_queued = false;
   /// Whether OpenCV has a counterpart with these options.
   bool has_peer = false;
-  /// The row of the baseline to compare with, if it is not the case's own.
+  /// The row of the baseline to compare with, if the case has none of its own.
   std::string stand_in = {};
-  /// On the baseline's GPU and images, for a case that has no row there.
+  /// A time on the baseline's GPU and images that comes before that.
   std::optional<Target> recorded = std::nullopt;
   /// A sweep's cases get less time, have only their last rows checked, and download nothing.
   bool is_swept = false;

@@ -24,9 +24,9 @@ NAMES = {
     "opencv": "OpenCV",
 }
 METRICS = {
-    "endpoint_error": ("Flow", "endpoint error, pixels"),
-    "bad_pixels": ("Stereo", "bad pixels, per cent"),
-    "psnr": ("Super-resolution", "PSNR, dB"),
+    "endpoint_error": ("Flow", "endpoint error in pixels (lower is better)"),
+    "bad_pixels": ("Stereo", "bad pixels in per cent (lower is better)"),
+    "psnr": ("Super-resolution", "PSNR in dB (higher is better)"),
 }
 # There is no background, and each colour stands out from both white and black.
 INK = "#777f89"
@@ -60,6 +60,18 @@ STYLE: Any = {
     # The same run gives the same file.
     "svg.hashsalt": "haliflow",
 }
+# Where a label may go: its offset in points, and its alignment.
+BESIDE_DOT = [
+    (6, 0, "left", "center"),
+    (-6, 0, "right", "center"),
+    (0, 6, "center", "bottom"),
+    (0, -6, "center", "top"),
+]
+BESIDE_LINE = [(-5, 1, "right", "bottom"), (-5, -2, "right", "top")]
+
+
+def mark_of(solver: str) -> Json:
+    return {"marker": "s" if solver == "opencv" else "o", "color": COLOURS[solver], "linestyle": ""}
 
 
 def make_logarithmic(axis: Any, suffix: str = "", steps: tuple[int, ...] = (1, 2, 5)) -> None:
@@ -87,7 +99,9 @@ def draw_speedups(run: Json, of_solvers: bool) -> Figure | None:
         span = [min(ratios), max(ratios)]
         axes.plot(span, [row, row], color=colour, alpha=0.35, linewidth=5)
         axes.plot(ratios, [row] * len(ratios), "o", color=colour)
-        label = " to ".join(dict.fromkeys(f"{ratio:.1f}" for ratio in span)) + "×"
+        label = (
+            " to ".join(dict.fromkeys(f"{ratio:.{2 if ratio < 2 else 1}f}" for ratio in span)) + "×"
+        )
         axes.annotate(label, (span[1], row), (8, 0), textcoords="offset points", va="center")
     axes.axvline(1, color=INK, linewidth=1)
     make_logarithmic(axes.xaxis, "×")
@@ -97,39 +111,23 @@ def draw_speedups(run: Json, of_solvers: bool) -> Figure | None:
     axes.grid(axis="x")
     axes.set_title("Speed-up over OpenCV" + (", with its parameters" if of_solvers else ""))
     peers = {series.source_of(case["peer"]) for cases in methods.values() for case in cases}
-    caption(
-        figure,
-        f"A dot for each input. On {run['hardware']['device']}, against {' and '.join(sorted(peers))}.",
-    )
+    against = " and ".join(sorted(peers))
+    caption(figure, f"A dot for each input. On {run['hardware']['device']}, against {against}.")
     return figure
 
 
-def place_labels(figure: Figure, axes: Any, labels: list[tuple[str, float, float, str]]) -> None:
+def place_labels(figure: Figure, axes: Any, points: list[series.Point]) -> None:
     """Each goes to the first side of its point where it covers nothing and stays in the frame."""
     figure.draw_without_rendering()
+    points = sorted(points, key=lambda point: -point.score)
+    places = [(point.milliseconds or axes.get_xlim()[1], point.score) for point in points]
     dot = Bbox.from_bounds(-5, -5, 10, 10)
-    taken = [dot.translated(*axes.transData.transform((x, y))) for _, x, y, _ in labels]
-    taken += [text.get_window_extent() for text in axes.texts]
-    sides = [
-        (6, 0, "left", "center"),
-        (-6, 0, "right", "center"),
-        (0, 6, "center", "bottom"),
-        (0, -6, "center", "top"),
-        (4, 4, "left", "bottom"),
-        (4, -4, "left", "top"),
-        (-4, -4, "right", "top"),
-        (-4, 4, "right", "bottom"),
-    ]
-    for label, x, y, colour in labels:
-        text = axes.annotate(
-            label,
-            (x, y),
-            (0, 0),
-            textcoords="offset points",
-            color=colour,
-            fontsize=8.5,
-            in_layout=False,
-        )
+    taken = [dot.translated(*axes.transData.transform(place)) for place in places]
+    for point, place in zip(points, places):
+        label = point.label if point.solver == "opencv" else f"preset {point.label}"
+        text = axes.annotate(label, place, (0, 0), textcoords="offset points", in_layout=False)
+        text.set(color=COLOURS[point.solver], fontsize=8.5)
+        sides = BESIDE_DOT if point.milliseconds else BESIDE_LINE
         for across, up, horizontal, vertical in [*sides, sides[0]]:
             text.set(position=(across, up), ha=horizontal, va=vertical)
             box = text.get_window_extent()
@@ -142,18 +140,13 @@ def draw_tradeoff(run: Json, metric: str) -> Figure | None:
     points, samples, timed = series.tradeoffs(run, metric)
     if not points or not timed:
         return None
-    figure = Figure(figsize=(8, 4.6), layout="constrained")
+    figure = Figure(figsize=(8, 4.8), layout="constrained")
     axes = figure.subplots()
-    labels = []
     for point in points:
-        colour = COLOURS[point.solver]
         if point.milliseconds is None:
-            axes.axhline(point.score, color=colour, linewidth=0.8, linestyle=":")
-            place: Json = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points"}
-            axes.annotate(point.label, (1, point.score), (4, 0), va="center", fontsize=8.5, **place)
+            axes.axhline(point.score, color=INK, linewidth=0.8, linestyle=":")
         else:
-            axes.plot(point.milliseconds, point.score, "s" if colour == INK else "o", color=colour)
-            labels.append((point.label, point.milliseconds, point.score, colour))
+            axes.plot(point.milliseconds, point.score, **mark_of(point.solver))
     make_logarithmic(axes.xaxis)
     if metric != "psnr":
         make_logarithmic(axes.yaxis, steps=(1, 2, 3, 5, 7))
@@ -162,18 +155,16 @@ def draw_tradeoff(run: Json, metric: str) -> Figure | None:
     axes.set(title=f"{task}: accuracy against time", xlabel="milliseconds", ylabel=unit)
     axes.grid()
     solvers = [name for name in COLOURS if any(point.solver == name for point in points)]
-    keys = [
-        Line2D([], [], marker="s" if name == "opencv" else "o", linestyle="", color=COLOURS[name])
-        for name in solvers
-    ]
-    figure.legend(keys, [NAMES[name] for name in solvers], loc="outside upper center", ncols=6)
+    keys = [Line2D([], [], **mark_of(name)) for name in solvers]
+    figure.legend(keys, [NAMES[name] for name in solvers], loc="outside right center")
     times = "them" if timed == samples else ", ".join(timed)
+    note = "" if all(point.milliseconds for point in points) else " Dotted lines have no time."
     scored = samples[0] if len(samples) == 1 else f"{len(samples)} samples"
     caption(
         figure,
-        f"Mean score on {scored}, and time on {times}. On {run['hardware']['device']}. A dotted line has no time.",
+        f"Mean score on {scored}, and time on {times}. On {run['hardware']['device']}.{note}",
     )
-    place_labels(figure, axes, labels)
+    place_labels(figure, axes, points)
     return figure
 
 

@@ -10,15 +10,17 @@ namespace haliflow::bench {
 namespace {
 
 std::optional<Target> recorded_target(const Case& timed, const Baseline& baseline) {
+  if (baseline.contains(timed.name())) {
+    return baseline.at(timed.name());
+  }
   if (timed.recorded && !baseline.empty()) {
     return timed.recorded;
   }
-  const bool is_own = timed.stand_in.empty();
-  const auto row = baseline.find(is_own ? timed.name() : timed.stand_in);
+  const auto row = baseline.find(timed.stand_in);
   if (row == baseline.end()) {
     return std::nullopt;
   }
-  return is_own ? row->second : Target{row->second.peer, row->second.milliseconds};
+  return Target{row->second.peer, row->second.milliseconds};
 }
 
 /// The most that `shape` may cost for each pixel, over what `other` does; 0 if nothing is set.
@@ -38,8 +40,8 @@ Baseline read_baseline(const std::filesystem::path& path) {
   Baseline baseline;
   for (const TableRow& row : read_table(path)) {
     const auto cell = [&](const std::string& column) {
-      if (!row.numbers.contains(column) || row.numbers.at(column) <= 0) {
-        throw io::file_error("read", path, row.name + " has no positive " + column);
+      if (!row.numbers.contains(column)) {
+        throw io::file_error("read", path, "it has no column " + column);
       }
       return row.numbers.at(column);
     };
@@ -77,7 +79,7 @@ Standing standing_of(const std::vector<Row>& rows) {
     }
     ++standing.rows;
     standing.meet_requirement += row.speedup() >= row.target->required ? 1 : 0;
-    if (!row.timed.is_array()) {
+    if (!row.timed.is_array() && row.target->goal > 0) {
       ++standing.solver_rows;
       log_sum += std::log(row.speedup() / row.target->goal);
     }

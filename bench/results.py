@@ -85,4 +85,6 @@ def merge(run: Json, more: Json) -> None:
         # Figures of other images do not belong together.
         if known.get("generated") != case["generated"]:
             known = {}
+        if {"latency", "throughput"} & case["cpp"].keys():
+            known.pop("peer", None)
         run["cases"][name] = known | case | {"cpp": known.get("cpp", {}) | case["cpp"]}

@@ -27,7 +27,7 @@ MOST_PIXELS = 200_000_000
 
 
 def is_repeatable(case: Json) -> bool:
-    """Whether other programs can repeat it: it is an operation, or a preset as it is, of a sweep."""
+    """Whether it is of the suite presets or arrays, and other programs have its call."""
     size = f"{case['width']}x{case['height']}"
     is_compiled_in = case["solver"].startswith("changed_")
     return case["input"].startswith(size) and "_fixed" not in case["method"] and not is_compiled_in
@@ -55,7 +55,8 @@ class Session:
         self.reply = scratch / "reply.json"
         self.bench = [flags.bin / "haliflow-bench", *bench_flags, "--json", self.reply]
         self.run = results.load(flags.json) if flags.append and flags.json.exists() else {}
-        self.listed = self.ask("--measure=nothing")
+        self.named = [f"--case={name}" for name in flags.case]
+        self.listed = self.ask("--measure=nothing", *self.named)
         self.on_gpu = self.listed["device"] != "cpu"
         # Nothing is written until there is a figure to keep.
         results.merge(self.run, self.listed)
@@ -77,7 +78,7 @@ class Session:
         print(f"{name:<44} {interface:<8}", ", ".join(cells).replace("_", " "), flush=True)
 
     def afresh(self, command: Command, name: str, interface: str) -> Json:
-        """The first run, which also fills the driver's cache of kernels, is watched and not timed."""
+        """The first run fills the driver's cache of kernels. It is watched, and not timed."""
 
         def read() -> Json:
             """What a process says of itself comes before what is seen of it."""
@@ -95,7 +96,8 @@ class Session:
         return figures | {"first_call": results.timing_of(times)}
 
     def time_cpp(self) -> None:
-        if subprocess.run([*self.bench, "--measure=both-times"], check=False).returncode != 0:
+        command = [*self.bench, "--measure=both-times", *self.named]
+        if subprocess.run(command, check=False).returncode != 0:
             raise Failure("haliflow-bench failed")
         self.add(results.load(self.reply))
 
@@ -106,7 +108,8 @@ class Session:
 
     def profile_kernels(self) -> None:
         log = self.scratch / "ncu.csv"
-        run = self.ask("--measure=kernels", under=nsight.profiler(log) if self.on_gpu else ())
+        profiler = nsight.profiler(log) if self.on_gpu else ()
+        run = self.ask("--measure=kernels", *self.named, under=profiler)
         if self.on_gpu:
             nsight.add_metrics(list(run["cases"].values()), log)
         for name, case in run["cases"].items():
@@ -173,6 +176,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--json", type=Path, required=True, help="the file to write")
     parser.add_argument("--append", action="store_true", help="add to the figures in that file")
+    parser.add_argument("--case", action="append", default=[], help="a case's whole name")
     parser.add_argument("--parts", default=",".join(PARTS), help="some of %(default)s")
     parser.add_argument("--repeats", type=int, default=3, help="timed starts of a fresh process")
     parser.add_argument("--bin", type=Path, default=HERE.parent / "build/bin", help="the programs")

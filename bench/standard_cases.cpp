@@ -6,7 +6,7 @@ namespace {
 /// The case of a preset is compared with the baseline's row for OpenCV's parameters.
 Case real_case(const Preset& preset, const Input& input) {
   Case real = preset_case(preset, input.name, {input.width, input.height});
-  real.stand_in = preset.name == "opencv" ? "" : preset.solver + "/" + input.name;
+  real.stand_in = preset.solver + "/" + input.name;
   return real;
 }
 

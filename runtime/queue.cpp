@@ -35,6 +35,7 @@ void Queue::repeat(const Loop& loop, const Work& trip) {
   }
 }
 
+// The array operations' buffers state no type, and so count as 0.
 std::size_t Queue::buffer_bytes(const Array& array) {
   std::size_t bytes = array.type.bytes();
   for (int i = 0; i < array.rank; ++i) {

@@ -95,9 +95,8 @@ class FolderTest(unittest.TestCase):
 
 class Programs(FolderTest):
     def test_a_run_has_every_figure_and_can_be_added_to(self):
-        self.measure(
-            "--sizes=65x63 --filter=farneback_fast,csbp_fast,btvl1_fast --parts=cpp-first,command"
-        )
+        names = " ".join(f"--case={name}_fast/65x63" for name in ["farneback", "csbp", "btvl1"])
+        self.measure(f"--sizes=65x63 {names} --parts=cpp-first,command")
         self.measure("--sizes=65x63 --filter=farneback_fast --parts=cpp,kernels --append")
         cases = self.cases()
         self.assertEqual(len(cases), 3)
