@@ -1,6 +1,6 @@
 #include "bench/cases.h"
 
-#include <cstdio>
+#include <sstream>
 
 #include "src/rules.h"
 
@@ -8,9 +8,9 @@ namespace haliflow::bench {
 
 Shape Shape::named(const std::string& name) {
   Shape shape{.is_unaligned = name.ends_with("_unaligned")};
-  const bool has_sides = std::sscanf(name.c_str(), "%6dx%6d", &shape.width, &shape.height) == 2;
-  require(has_sides && shape.name() == name, "a size", name,
-          "must be like 640x480 or 640x480_unaligned");
+  char by = 0;
+  std::istringstream(name) >> shape.width >> by >> shape.height;
+  require(shape.name() == name, "a size", name, "must be like 640x480 or 640x480_unaligned");
   check_size(shape.width, shape.height, "a size");
   return shape;
 }

@@ -66,7 +66,7 @@ def main() -> None:
             usage = processes.run(
                 [arguments.program, "extract", lists[data], f"-o={scratch}/out{number}"]
                 + ["-s=1", "-b=20", "--device=cuda:0", *flags],
-                watches_gpus=True,
+                watch_gpus_every=0.1,
             )
             seconds = usage.milliseconds / 1000
             host, gpu = usage.host_bytes >> 20, usage.gpu_bytes >> 20

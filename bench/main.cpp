@@ -139,7 +139,8 @@ void run(const Flags& flags) {
             << (peer               ? peer->name() + " in this run"
                 : baseline.empty() ? "no peer"
                                    : "OpenCV's CUDA version as recorded")
-            << std::endl;
+            << '\n'
+            << std::flush;
 
   Inputs inputs(flags.data);
   Meter meter(device, inputs, peer.get());

@@ -71,7 +71,7 @@ inline constexpr double kSixteenth = 1.0 / 16;
 
 /// Runs `solve(first, second, result)`, whose result is in steps of `unit` pixels.
 template <typename Matrix, typename Solve>
-PeerCall pair_call(const std::string& name, const std::vector<Matrix>& pair, Solve solve,
+PeerCall pair_call(const std::string& name, const std::vector<Matrix>& pair, const Solve& solve,
                    double unit = 1) {
   const auto result = std::make_shared<Matrix>();
   return {name, [=] { solve(pair[0], pair[1], *result); },

@@ -37,14 +37,14 @@ def used_gpu_bytes(nvml: ctypes.CDLL) -> int:
 
 
 @contextmanager
-def watching_gpus(usage: Usage) -> Iterator[None]:
+def watching_gpus(usage: Usage, seconds_apart: float) -> Iterator[None]:
     """Notes the most by which their use of memory grows."""
     nvml = ctypes.CDLL("libnvidia-ml.so.1")
     nvml.nvmlInit_v2()
     before, done = used_gpu_bytes(nvml), threading.Event()
 
     def watch() -> None:
-        while not done.wait(0.001):
+        while not done.wait(seconds_apart):
             usage.gpu_bytes = max(usage.gpu_bytes, used_gpu_bytes(nvml) - before)
 
     watcher = threading.Thread(target=watch)
@@ -57,10 +57,10 @@ def watching_gpus(usage: Usage) -> Iterator[None]:
         nvml.nvmlShutdown()
 
 
-def run(command: Command, watches_gpus: bool = False) -> Usage:
+def run(command: Command, watch_gpus_every: float | None = None) -> Usage:
     """Its output is shown only if it fails. Linux counts this process's peak as the child's too."""
     usage = Usage()
-    with watching_gpus(usage) if watches_gpus else nullcontext():
+    with watching_gpus(usage, watch_gpus_every) if watch_gpus_every else nullcontext():
         start = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
             assert child.stdout

@@ -61,7 +61,7 @@ void serve(const std::string& name, const Device& device, const std::filesystem:
   for (std::size_t count = 0; std::cin >> count && count > 0;) {
     std::vector<double> times(count);
     std::ranges::generate(times, [&] { return 1000 * milliseconds_of(call); });
-    std::cout << Timing::of(times).median << std::endl;
+    std::cout << Timing::of(times).median << '\n' << std::flush;
   }
 }
 

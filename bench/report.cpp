@@ -15,11 +15,14 @@ double share_of_required(const Row& row) {
                     : std::numeric_limits<double>::infinity();
 }
 
-void print_times(std::vector<Row> rows) {
-  std::ranges::stable_sort(rows, {}, share_of_required);
+void print_times(const std::vector<Row>& rows) {
+  std::multimap<double, const Row&> worst_first;
+  for (const Row& row : rows) {
+    worst_first.emplace(share_of_required(row), row);
+  }
   std::printf("%-44s %10s %8s %8s %10s %-9s %9s %9s %5s\n", "case", "ms", "bytes/px", "of copy",
               "OpenCV ms", "", "speed-up", "required", "goal");
-  for (const Row& row : rows) {
+  for (const auto& [share, row] : worst_first) {
     std::printf("%-44s %10.4g", row.timed.name().c_str(), row.milliseconds());
     if (row.measured.share_of_copy > 0) {
       std::printf(" %8s %7.0f%%", "", 100 * row.measured.share_of_copy);
@@ -110,8 +113,8 @@ void print_cliffs(std::vector<Cliff> cliffs) {
   if (cliffs.empty()) {
     return;
   }
-  std::ranges::stable_sort(cliffs, std::greater(),
-                           [](const Cliff& cliff) { return cliff.ratio / cliff.limit; });
+  std::ranges::sort(cliffs, std::greater(),
+                    [](const Cliff& cliff) { return cliff.ratio / cliff.limit; });
   std::printf("\n%-44s %-10s %9s %6s\n", "time for each pixel of", "over", "ratio", "limit");
   for (const Cliff& cliff : cliffs) {
     std::printf("%-44s %-10s %9.3f %6g%s\n", (cliff.method + "/" + cliff.shape.name()).c_str(),

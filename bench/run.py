@@ -86,7 +86,7 @@ class Session:
                 {} if interface == "command" else results.load(self.reply)["cases"][name][interface]
             )
 
-        watched = processes.run(command, self.on_gpu)
+        watched = processes.run(command, watch_gpus_every=0.001 if self.on_gpu else None)
         figures = {"peak_host_bytes": watched.host_bytes} | read()
         times = []
         for _ in range(self.flags.repeats):

@@ -2,6 +2,7 @@
 // every size, and an 8K input takes no longer to make than to copy.
 
 #include <algorithm>
+#include <cmath>
 
 #include "bench/cases.h"
 
@@ -42,7 +43,7 @@ std::vector<Image> tiled_images(const Work& work, const Shape& shape, Inputs& in
 int levels_for(int side, double step, int most) {
   constexpr int kShortestSide = 32;
   int levels = 1;
-  for (double next = side * step; next >= kShortestSide && levels != most; next *= step) {
+  while (side * std::pow(step, levels) >= kShortestSide && levels != most) {
     ++levels;
   }
   return levels;

@@ -105,9 +105,10 @@ class Programs(FolderTest):
             self.assertGreater(case["cpp"]["peak_host_bytes"], 1 << 20)
         case = cases["farneback_fast/65x63"]
         self.assertLessEqual({*results.TIMES, "workspace_bytes"}, case["cpp"].keys())
-        launches = {kernel["name"]: kernel["launches"] for kernel in case["kernels"]}
         # Two images, on levels of 65x63, 33x32 and 17x16.
-        self.assertEqual([launches["ingest_u8"], launches["farneback_expand_5"]], [2, 6])
+        for name, count in {"ingest_u8": 2, "farneback_expand": 6}.items():
+            launches = [k["launches"] for k in case["kernels"] if k["name"].startswith(name)]
+            self.assertEqual(sum(launches), count)
         self.assertIn(" 0 worse", self.start("compare.py", "run.json", "run.json"))
         self.assertIn(
             "cannot join", self.measure("--filter=csbp --parts=cpp --threads=77 --append", 1)
