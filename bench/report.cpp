@@ -1,76 +1,147 @@
 #include "bench/report.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
-#include <fstream>
 #include <limits>
+#include <set>
 #include <sstream>
-
-#include "haliflow/error.h"
 
 namespace haliflow::bench {
 namespace {
 
-double speedup(const Row& row) {
-  return row.target->opencv_milliseconds / row.measured.milliseconds;
-}
-
 double share_of_required(const Row& row) {
-  return row.target ? speedup(row) / std::max(row.target->required, 1.0)
+  return row.target ? row.speedup() / std::max(row.target->required, 1.0)
                     : std::numeric_limits<double>::infinity();
 }
 
-}  // namespace
-
-std::map<std::string, Target> read_baseline(const std::filesystem::path& path) {
-  std::ifstream file(path);
-  std::string line;
-  if (!std::getline(file, line)) {
-    throw FileError(path.string() + ": cannot read a header");
-  }
-  std::map<std::string, Target> targets;
-  for (int number = 2; std::getline(file, line); ++number) {
-    std::istringstream fields(line);
-    std::string name;
-    Target target;
-    if (!(fields >> name)) {
-      continue;
-    }
-    if (!(fields >> target.opencv_milliseconds >> target.required >> target.goal)) {
-      throw FileError(path.string() + ": line " + std::to_string(number) +
-                      " is not a case and three numbers");
-    }
-    targets[name] = target;
-  }
-  return targets;
-}
-
-void print_report(std::vector<Row> rows) {
-  std::ranges::stable_sort(rows, {}, share_of_required);
-  std::printf("%-34s %10s %8s %8s %10s %9s %9s %5s\n", "case", "ms", "bytes/px", "of copy",
-              "OpenCV ms", "speed-up", "required", "goal");
+void print_times(const std::vector<Row>& rows) {
+  std::multimap<double, const Row&> worst_first;
   for (const Row& row : rows) {
-    std::printf("%-34s %10.4g", row.name.c_str(), row.measured.milliseconds);
+    worst_first.emplace(share_of_required(row), row);
+  }
+  std::printf("%-44s %10s %8s %8s %10s %-9s %9s %9s %5s\n", "case", "ms", "bytes/px", "of copy",
+              "OpenCV ms", "", "speed-up", "required", "goal");
+  for (const auto& [share, row] : worst_first) {
+    std::printf("%-44s %10.4g", row.timed.name().c_str(), row.milliseconds());
     if (row.measured.share_of_copy > 0) {
       std::printf(" %8s %7.0f%%", "", 100 * row.measured.share_of_copy);
     } else {
-      std::printf(" %8.1f %8s", row.measured.workspace_bytes_per_pixel, "");
+      std::printf(" %8.1f %8s", static_cast<double>(row.measured.workspace_bytes) / row.pixels(),
+                  "");
     }
     if (row.target) {
-      std::printf(" %10.4g %8.2fx", row.target->opencv_milliseconds, speedup(row));
+      std::printf(" %10.4g %-9s %8.2fx", row.target->milliseconds,
+                  row.is_recorded() ? "recorded" : "this run", row.speedup());
     }
     if (row.target && row.target->required > 0) {
       std::printf(" %9g %5g%s", row.target->required, row.target->goal,
-                  speedup(row) < row.target->required ? "  too slow" : "");
+                  row.speedup() < row.target->required ? "  too slow" : "");
     }
     std::printf("\n");
   }
 }
 
+/// Errors are averaged geometrically, and decibels are logarithms already.
+double mean_score(const std::string& metric, const std::vector<double>& scores) {
+  const bool is_logarithm = metric == "psnr";
+  double sum = 0;
+  for (const double score : scores) {
+    sum += is_logarithm ? score : std::log(score);
+  }
+  const double mean = sum / static_cast<double>(scores.size());
+  return is_logarithm ? mean : std::exp(mean);
+}
+
+/// A line for each of our methods and of OpenCV's, and a column for each sample.
+void print_scores(const std::vector<Row>& rows, const std::string& metric) {
+  std::set<std::string> samples;
+  std::map<std::string, std::map<std::string, double>> lines;
+  for (const Row& row : rows) {
+    if (row.measured.score && row.timed.scoring->metric == metric) {
+      const std::string sample = row.timed.input.substr(row.timed.input.find('/') + 1);
+      samples.insert(sample);
+      lines[row.timed.method][sample] = *row.measured.score;
+      for (const auto& [method, score] : row.timed.scoring->recorded) {
+        lines["OpenCV " + method + ", recorded"][sample] = score;
+      }
+      if (row.measured.peer_score) {
+        lines["OpenCV " + row.target->peer + ", this run"][sample] = *row.measured.peer_score;
+      }
+    }
+  }
+  if (samples.empty()) {
+    return;
+  }
+  const auto width = [](const std::string& sample) { return std::max<int>(8, sample.size()); };
+  std::printf("\n%-34s", metric.c_str());
+  for (const std::string& sample : samples) {
+    std::printf(" %*s", width(sample), sample.c_str());
+  }
+  std::printf(" %8s\n", "mean");
+  for (const auto& [method, by_sample] : lines) {
+    std::printf("%-34s", method.c_str());
+    std::vector<double> scores;
+    for (const std::string& sample : samples) {
+      if (by_sample.contains(sample)) {
+        std::printf(" %*.3f", width(sample), scores.emplace_back(by_sample.at(sample)));
+      } else {
+        std::printf(" %*s", width(sample), "");
+      }
+    }
+    if (scores.size() == samples.size()) {
+      std::printf(" %8.3f", mean_score(metric, scores));
+    }
+    std::printf("\n");
+  }
+}
+
+void print_standing(const Standing& standing, const Baseline& baseline) {
+  if (standing.rows > 0) {
+    std::printf("\n%d of %d rows meet their requirement; the baseline has %zu\n",
+                standing.meet_requirement, standing.rows, baseline.size());
+  }
+  if (standing.solver_rows > 0) {
+    std::printf(
+        "speed-up over goal: %.1f%%, the geometric mean of %d rows of flow, stereo and "
+        "super-resolution\n",
+        100 * standing.share_of_goal, standing.solver_rows);
+  }
+}
+
+void print_cliffs(std::vector<Cliff> cliffs) {
+  if (cliffs.empty()) {
+    return;
+  }
+  std::ranges::sort(cliffs, std::greater(),
+                    [](const Cliff& cliff) { return cliff.ratio / cliff.limit; });
+  std::printf("\n%-44s %-10s %9s %6s\n", "time for each pixel of", "over", "ratio", "limit");
+  for (const Cliff& cliff : cliffs) {
+    std::printf("%-44s %-10s %9.3f %6g%s\n", (cliff.method + "/" + cliff.shape.name()).c_str(),
+                cliff.neighbour.name().c_str(), cliff.ratio, cliff.limit,
+                cliff.ratio > cliff.limit ? "  a cliff" : "");
+  }
+  std::printf(
+      "%td of %zu ratios are within their limits\n",
+      std::ranges::count_if(cliffs, [](const Cliff& cliff) { return cliff.ratio <= cliff.limit; }),
+      cliffs.size());
+}
+
+}  // namespace
+
+void print_report(const std::vector<Row>& rows, const Baseline& baseline) {
+  print_times(rows);
+  for (const char* metric : {"endpoint_error", "bad_pixels", "psnr"}) {
+    print_scores(rows, metric);
+  }
+  print_standing(standing_of(rows), baseline);
+  print_cliffs(cliffs_of(rows));
+}
+
 std::string as_tsv(const std::vector<Row>& rows) {
   std::ostringstream text;
   for (const Row& row : rows) {
-    text << row.name << '\t' << row.measured.milliseconds << '\n';
+    text << row.timed.name() << '\t' << row.milliseconds() << '\n';
   }
   return text.str();
 }

@@ -51,7 +51,8 @@ add_executable(
   support/stage_fixture.cpp
   support/usage.cpp)
 target_link_libraries(haliflow-tests PRIVATE changed_pixels faded haliflow_scenes haliflow_kernels
-                                             haliflow_runtime_headers GTest::gmock_main)
+                                             haliflow_runtime_headers haliflow_samples
+                                             GTest::gmock_main)
 target_compile_options(haliflow-tests PRIVATE -O1)
 target_precompile_headers(haliflow-tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
 add_dependencies(haliflow-tests haliflow_command)
@@ -82,6 +83,7 @@ endforeach()
 
 add_test(NAME Benchmark.RunsOnAGeneratedScene COMMAND haliflow-bench --filter tvl1_fast/walk,csbp_default/tsukuba,btvl1_fast/calendar,sum_u8/vga)
 
+add_subdirectory(bench)
 add_subdirectory(build_checks)
 add_subdirectory(tuner)
 add_subdirectory(install)
