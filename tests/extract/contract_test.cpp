@@ -26,12 +26,12 @@ class ExtractResults : public ExtractOnDevice {
       const bool is_png = frame.type() == SampleType::u8 || frame.type() == SampleType::u16;
       write_image(path(name) / (std::to_string(i++) + (is_png ? ".png" : ".npy")), frame);
     }
-    job_.clips.push_back({path(name), name});
+    clips_.push_back({path(name), name});
   }
 
   void run_all(extract::Runner& runner) const {
     Tally tally;
-    runner.run(job_.clips, tally);
+    runner.run(clips_, tally);
     EXPECT_THAT(tally.failures, testing::IsEmpty());
   }
 
@@ -45,6 +45,7 @@ class ExtractResults : public ExtractOnDevice {
   }
 
   extract::Job job_;
+  std::vector<extract::Clip> clips_;
 };
 RUN_ON_EACH_DEVICE(ExtractResults);
 
@@ -89,7 +90,7 @@ TEST_P(ExtractResults, OfStillClipsAreZeroAtSmallAndOddSizes) {
   }
   job_.settings.statistics = true;
   run_all();
-  for (const extract::Clip& clip : job_.clips) {
+  for (const extract::Clip& clip : clips_) {
     const Image flow = flow_of(clip.name);
     EXPECT_LT(distance(flow, uniform_flow(flow.width(), flow.height(), 0, 0)), 1e-4) << clip.name;
     EXPECT_THAT(io_test::contents_of(job_.root / (std::string(clip.name) + ".csv")),
@@ -105,7 +106,7 @@ TEST_P(ExtractResources, AreFlatOver10000FramesOfManySizesWhoseResultsStayTheSam
   for (int width = 17; width > 7; --width) {
     const std::string name = std::to_string(width);
     add_clip(name, repeats(10, 2), width, 8);
-    job_.clips.push_back({path(name), name});
+    clips_.push_back({path(name), name});
   }
   job_.settings.save_type = extract::SaveType::csv;
   extract::Runner runner(job_, {device()}, 1);
@@ -136,7 +137,7 @@ TEST_P(ExtractFaults, MemoryMayRunOutAtEachStepAndOnlyThatClipFails) {
     Tally tally;
     {
       const Shortage shortage(step);
-      runner.run(job_.clips, tally);
+      runner.run(clips_, tally);
       if (!shortage.has_struck()) {
         EXPECT_GT(step, 5);
         break;
