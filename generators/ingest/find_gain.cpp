@@ -49,7 +49,7 @@ class FindGain : public Kernel<FindGain> {
 
     first_counts.dim(0).set_bounds(0, kMagnitudeBins);
     second_counts.dim(0).set_bounds(0, kMagnitudeBins);
-    apply_schedule(GainSearch{{total, walk}, bin, gain});
+    apply_schedule(GainSearch{total, walk, bin, gain});
   }
 };
 

@@ -20,7 +20,7 @@ std::string with_early_start(std::string ptx) {
   const std::size_t version = ptx.find(' ', ptx.find(".version")) + 1;
   ptx.replace(version, ptx.find('\n', version) - version, "7.8");
   ptx = replaced(std::move(ptx), "sm_70", "sm_90");
-  for (std::size_t at = 0; (at = ptx.find(".entry", at)) != std::string::npos;) {
+  for (std::size_t at = 0; (at = ptx.find("\n.visible .entry ", at)) != std::string::npos;) {
     at = ptx.find('{', at) + 1;
     ptx.insert(at, "\n\tgriddepcontrol.wait;");
   }

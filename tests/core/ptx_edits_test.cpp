@@ -22,5 +22,12 @@ TEST(PtxEdits, AKernelThatStartsEarlyWaitsBeforeItLoads) {
             ".visible .entry b()\n{\n\tgriddepcontrol.wait;\n\tld.global.b8 %rs1, [q];\n}\n");
 }
 
+TEST(PtxEdits, ACommentIsNotAKernel) {
+  EXPECT_EQ(
+      with_early_start(".version 6.0\n.visible .entry a()\n{\n\tret; // %counts.entry.x\n}\n"),
+      ".version 7.8\n.visible .entry a()\n{\n\tgriddepcontrol.wait;\n\tret; // "
+      "%counts.entry.x\n}\n");
+}
+
 }  // namespace
 }  // namespace haliflow::runtime
