@@ -31,8 +31,9 @@ void unfilter(int filter, std::string& row, const std::string& above, int pixel_
     const int left = i < pixel_bytes ? 0 : number(row, i - pixel_bytes, 8);
     const int up = number(above, i, 8);
     const int corner = i < pixel_bytes ? 0 : number(above, i - pixel_bytes, 8);
-    const int paeth = std::ranges::min({left, up, corner}, {}, [&](int neighbour) {
-      return std::abs(left + up - corner - neighbour);
+    const int guess = left + up - corner;
+    const int paeth = std::min({left, up, corner}, [&](int a, int b) {
+      return std::abs(guess - a) < std::abs(guess - b);
     });
     row[i] = static_cast<char>(row[i] + std::array{0, left, up, (left + up) / 2, paeth}.at(filter));
   }
