@@ -18,7 +18,12 @@ namespace fs = std::filesystem;
 constexpr int kBorder = 12;
 
 fs::path either(const fs::path& first, const char* other_extension) {
-  return exists(first) ? first : fs::path(first).replace_extension(other_extension);
+  const fs::path other = fs::path(first).replace_extension(other_extension);
+  if (!exists(first) && !exists(other)) {
+    throw io::Fault("it has neither " + first.filename().string() + " nor " +
+                    other.filename().string());
+  }
+  return exists(first) ? first : other;
 }
 
 /// From a file of words like "scale=4". It is 0 without the file, or without the word.

@@ -142,7 +142,7 @@ class Programs(FolderTest):
         self.write("flow.tsv", "pair\ttvl1\nstill\t0,75\n")
         self.assertIn("flow.tsv': line 2", self.bench(flags, 1))
         (self.folder / "data/flow/still/flow10.flo").unlink()
-        self.assertIn("still/flow10", self.bench("--suite=accuracy --data=data", 1))
+        self.assertIn("neither flow10.flo nor", self.bench("--suite=accuracy --data=data", 1))
 
     def test_generated_samples_have_their_truth(self):
         self.bench("--suite=accuracy --filter=brox_fast,csbp_fast,btvl1_fast")
