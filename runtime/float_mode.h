@@ -25,7 +25,7 @@ class KernelFloatMode {
     }
   }
 
-  static unsigned current() { return _mm_getcsr() & ~unsigned{_MM_EXCEPT_MASK}; }
+  static unsigned current() { return _mm_getcsr() & ~_MM_EXCEPT_MASK; }
 
  private:
   unsigned saved_ = _mm_getcsr();

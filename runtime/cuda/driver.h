@@ -71,17 +71,18 @@ inline CUdeviceptr device_pointer(const void* address) {
 /// Makes a context current for a while, and leaves the application's as it was.
 class ContextScope {
  public:
-  explicit ContextScope(CUcontext context) : pushed_(driver().cuCtxPushCurrent(context)) {}
+  explicit ContextScope(CUcontext context) : pushed_(driver_.cuCtxPushCurrent(context)) {}
   ContextScope(const ContextScope&) = delete;
   ContextScope& operator=(const ContextScope&) = delete;
   ~ContextScope() {
     // A push fails once the process is exiting, and then so does each call in the scope.
     if (pushed_ == CUDA_SUCCESS) {
-      driver().cuCtxPopCurrent(nullptr);
+      driver_.cuCtxPopCurrent(nullptr);
     }
   }
 
  private:
+  const Driver& driver_ = driver();
   CUresult pushed_;
 };
 

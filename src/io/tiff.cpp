@@ -233,7 +233,7 @@ void check_page(const Tiff& tiff, const Page& page, InputFile& file) {
                 std::to_string(page.block_height) + " do not suit the image's size");
   }
   if (page.compression == COMPRESSION_NONE) {
-    std::rewind(file.stream());  // libtiff seeks before it reads
+    on_seek(&file, 0, SEEK_SET);  // libtiff seeks before it reads
     file.require(TIFFVStripSize64(tiff.get(), page.height) * (page.planar ? page.samples : 1));
   }
   check_compressed_blocks(tiff, page, file);
