@@ -23,9 +23,13 @@ function(haliflow_trim_for_sanitizers)
                COMPILE_OPTIONS -O0)
   set_property(TARGET haliflow_program PROPERTY INTERFACE_COMPILE_OPTIONS)
   target_compile_options(haliflow_scenes PRIVATE -O2)
-  file(GLOB loops tests/reference/*.cpp tests/support/images.cpp tests/array/support.cpp)
-  set_source_files_properties(${loops} TARGET_DIRECTORY haliflow-tests PROPERTIES
+  file(GLOB references tests/reference/*.cpp)
+  file(GLOB loops tests/support/images.cpp tests/array/support.cpp)
+  set_source_files_properties(${references} ${loops} TARGET_DIRECTORY haliflow-tests PROPERTIES
                               COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+  # They only compute the expected values, and would take minutes.
+  set_property(SOURCE ${references} TARGET_DIRECTORY haliflow-tests PROPERTY
+               COMPILE_OPTIONS -O2 -fno-sanitize=all)
   # The tests count allocations with an operator new of their own, which the sanitizers see as malloc.
   target_link_options(haliflow-tests PRIVATE -fno-sanitize-link-c++-runtime)
 endfunction()

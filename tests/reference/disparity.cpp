@@ -149,8 +149,9 @@ Plane guided_median(const Plane& labels, const Plane& failures, const Plane& gre
       total += weight;
     }
     auto median = weights.begin();
-    for (double below = median->second; below < total / 2; below += median->second) {
-      ++median;
+    double below = median->second;
+    while (below < total / 2) {
+      below += (++median)->second;
     }
     return median->first;
   });
