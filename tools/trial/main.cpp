@@ -25,8 +25,10 @@ void survey(const Device& device, std::vector<std::string> kernels) {
       return;
     }
     const Images images = workload.render(device, kSurveyWidth, kSurveyHeight);
+    // Preparing launches array kernels of its own, which are not timed.
+    const Work work = workload.prepare(device, images);
     const runtime::StandIn watcher;
-    workload.prepare(device, images).enqueue();
+    work.enqueue();
     std::erase_if(kernels, [&](const std::string& kernel) {
       return watcher.was_asked_for(kernel) && std::cout << kernel << ' ' << workload.name << '\n';
     });

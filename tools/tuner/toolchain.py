@@ -96,9 +96,11 @@ class Toolchain:
         self, kernel: str, values: Values, targets: list[str], folder: str, *arguments: str
     ) -> str:
         recipe = self._recipes[kernel]
+        # As in cmake/HaliflowArrays.cmake: their buffers state no type for Halide to check.
+        features = FEATURES + ("-no_asserts" if kernel.startswith("array_") else "")
         return output_of(
             *(recipe["program"], "-g", "kernel", "-f", "haliflow_candidate", "-n", "candidate"),
-            *("-o", folder, "target=" + ",".join(f"{target}-{FEATURES}" for target in targets)),
+            *("-o", folder, "target=" + ",".join(f"{target}-{features}" for target in targets)),
             *(f"tuning={spelled(values, ',')},", f"fixed={recipe['fixed']},"),
             *recipe["parameters"].split(),
             *arguments,
