@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -53,17 +54,26 @@ std::ptrdiff_t reach_of(const ImageView& view) {
          std::abs(channel) * channel_count(view.channels());
 }
 
+bool are_apart(const ImageView& out, const ImageView& other) {
+  const Footprint written = footprint(out);
+  const Footprint read = footprint(other);
+  return written.first + written.bytes <= read.first || read.first + read.bytes <= written.first ||
+         are_interleaved(out, other, std::abs(out.strides().row)) ||
+         are_interleaved(out, other, std::abs(out.strides().pixel));
+}
+
 }  // namespace
 
-void check_overlap(const ImageView& out, const ImageView& input) {
-  const Footprint written = footprint(out);
-  const Footprint read = footprint(input);
-  if (written.first + written.bytes <= read.first || read.first + read.bytes <= written.first ||
-      is_same_memory(out, input)) {
-    return;
+void check_apart(const ImageView& out, std::string_view name, const ImageView& other,
+                 std::string_view other_name) {
+  if (!are_apart(out, other)) {
+    throw InvalidArgument(std::string(name) + " overlaps " + std::string(other_name) +
+                          ", but must be apart from it");
   }
-  if (!are_interleaved(out, input, std::abs(out.strides().row)) &&
-      !are_interleaved(out, input, std::abs(out.strides().pixel))) {
+}
+
+void check_overlap(const ImageView& out, const ImageView& input) {
+  if (!is_same_memory(out, input) && !are_apart(out, input)) {
     throw InvalidArgument(
         "the output overlaps another image of the call, but must be apart from it or the same");
   }

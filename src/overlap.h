@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "haliflow/image.h"
 
@@ -16,7 +17,11 @@ inline bool is_same_memory(const ImageView& a, const ImageView& b) {
          (channels == 1 || a.strides().channel == b.strides().channel);
 }
 
-/// Throws InvalidArgument if the two may share a byte, unless they are the same samples.
+/// Throws InvalidArgument if the two may share a byte.
+void check_apart(const ImageView& out, std::string_view name, const ImageView& other,
+                 std::string_view other_name);
+
+/// Likewise, unless they are the same samples.
 void check_overlap(const ImageView& out, const ImageView& input);
 
 /// Throws InvalidArgument unless each output is apart from all of the other images, or is the one

@@ -20,10 +20,8 @@ class Warper::Engine : public DevicePort {
   template <typename Kernel, typename... Parameters>
   void launch(const Kernel& kernel, const ImageView& source, const ImageView& flow,
               const MutableImageView& output, const Stream& stream, Parameters... parameters) {
-    require(output.data() != source.data() && output.data() != flow.data(), "the output",
-            "an input", "must not overlap one");
-    check_overlap(output, source);
-    check_overlap(output, flow);
+    check_apart(output, "the output", source, "an input");
+    check_apart(output, "the output", flow, "an input");
     Staged staged_source(source);
     Staged staged_flow(flow);
     Staged staged_output(output);

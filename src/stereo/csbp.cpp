@@ -66,7 +66,7 @@ class Csbp::Engine {
     port_.check_output(disparity, "the disparity", disparity_format(left.width(), left.height()));
     if (valid) {
       port_.check_output(*valid, "the validity mask", {left.width(), left.height()});
-      check_overlap(*valid, disparity);
+      check_apart(*valid, "the validity mask", disparity, "the disparity");
     }
   }
 

@@ -108,6 +108,42 @@ TEST_P(BlockingFaults, NoResultIsFreedUnderAKernelWhenMemoryRunsOut) {
   }
 }
 
+TEST_P(BlockingFaults, AClipGoesOnFromThePushOrPullThatRanOutOfMemory) {
+  watch(device());
+  const auto frames = Subject("superres", device(), {}).inputs({18, 16});
+  std::vector<Image> results;
+  // The shortage strikes in one call, which is then made again.
+  const auto enlarge = [&](int failing_call, int spared) {
+    BtvL1 solver(device(), {.scale = 2,
+                            .iterations = 1,
+                            .radius = 1,
+                            .flow = FarnebackOptions{.reduced_levels = 0, .iterations = 1}});
+    const std::function<void()> pull = [&] { results.push_back(solver.pull().value()); };
+    const std::vector<std::function<void()>> calls = {[&] { solver.push(frames[0]); },
+                                                      [&] { solver.push(frames[1]); }, pull,
+                                                      [&] { solver.flush(); }, pull};
+    results.clear();
+    bool has_run_short = false;
+    for (int call = 0; call < std::ssize(calls); ++call) {
+      has_run_short |= call == failing_call && runs_short(spared, calls[call]);
+      if (call != failing_call || has_run_short) {
+        calls[call]();
+      }
+    }
+    return has_run_short;
+  };
+  enlarge(-1, 0);
+  const std::vector<Image> expected = results;
+  for (int call = 0; call < 3; ++call) {
+    int step = 0;
+    for (; enlarge(call, step); step += step_size()) {
+      ASSERT_TRUE(same_bits(results.at(0), expected[0]) && same_bits(results.at(1), expected[1]))
+          << "call " << call << ", step " << step;
+    }
+    EXPECT_GT(step, 0);
+  }
+}
+
 TEST_P(BlockingFaults, AHopelessRequestIsRefusedWithItsSize) {
   if (device().location().is_host() && is_under_any_sanitizer()) {
     GTEST_SKIP() << "a sanitizer's allocator ends the process instead";

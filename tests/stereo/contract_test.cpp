@@ -132,6 +132,27 @@ TEST_P(StereoContract, BadImagesAreRefusedAndTheMatcherGoesOn) {
               is_refused_with("planes"));
 }
 
+TEST_P(StereoContract, AMaskMayLieBesideTheDisparityButNotOnIt) {
+  Csbp matcher = make();
+  const StereoResult expected = matcher.compute(pair_.left, pair_.right);
+  const Image blank = make_image(disparity_format(120, 70), [](int, int, int) { return -1; });
+  const Image both = on_device(blank);
+  const MutableImageView disparity = both.crop(0, 0, 90, 70);
+  const auto solve_with_mask_at = [&](int x) {
+    const MutableImageView mask(both.address(x, 0), {90, 70}, {both.strides().row, 1, 1},
+                                both.location());
+    matcher.enqueue(pair_.left, pair_.right, disparity, {}, mask);
+    Stream().synchronize(device());
+    return mask;
+  };
+  for (const int x : {0, 89}) {
+    EXPECT_THAT([&] { solve_with_mask_at(x); }, is_refused_with("mask overlaps the disparity"));
+  }
+  EXPECT_TRUE(same_bits(both, blank));
+  EXPECT_TRUE(same_bits(solve_with_mask_at(90), expected.valid));
+  EXPECT_TRUE(same_bits(disparity, expected.disparity));
+}
+
 TEST(StereoOptions, EachRuleNamesItsField) {
   const std::vector<std::pair<CsbpOptions, std::string>> broken = {
       {{.disparities = 0}, "disparities is 0"},
