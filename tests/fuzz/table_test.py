@@ -64,6 +64,12 @@ class TableTest(unittest.TestCase):
         self.assertEqual(refused, {False, True})
         self.assertIsNone(try_to_read(b"[" * 100000, self.place))
 
+    def test_the_build_gives_the_same_rows_or_names_the_table(self):
+        for data in map(damaged, range(400)):
+            if (rows := self.read_as_the_build_does(data)) is not None:
+                with self.subTest(data):
+                    self.assertEqual(rows, try_to_read(data, self.place))
+
 
 if __name__ == "__main__":
     unittest.main()
