@@ -1,7 +1,12 @@
 #include "tests/reference/farneback.h"
 
+#include "kernels/farneback_iterate_13.h"
+#include "kernels/farneback_iterate_13_small.h"
+#include "kernels/farneback_iterate_15.h"
+#include "kernels/farneback_iterate_15_small.h"
 #include "src/farneback/expansion_pyramid.h"
 #include "src/farneback/iteration.h"
+#include "tests/stages/twins.h"
 #include "tests/support/stage_fixture.h"
 
 namespace haliflow::test {
@@ -36,16 +41,30 @@ class FarnebackStage : public StageTest {
     for (int level = 0; level < pyramid.levels(); ++level) {
       ASSERT_EQ(pyramid.size(level), (Size{first[level][0].width(), first[level][0].height()}));
       const Stack start = random_flow(pyramid.size(level), 3);
-      PingPong flow(upload(start), blank(pyramid.size(level), 2));
-      run([&](Queue& queue) {
-        iteration.enqueue(queue, pyramid.expansion(queue, level, 0),
-                          pyramid.expansion(queue, level, 1), flow);
+      const Stack expected = farneback_iteration(first[level], second[level], start, options);
+      with_each_twin_for(options.window_size, [&] {
+        PingPong flow(upload(start), blank(pyramid.size(level), 2));
+        run([&](Queue& queue) {
+          iteration.enqueue(queue, pyramid.expansion(queue, level, 0),
+                            pyramid.expansion(queue, level, 1), flow);
+        });
+        // A few pixels of noise have equations that are all but singular.
+        EXPECT_TRUE(matches(flow.current(), expected, 2e-3, 1e-3))
+            << "level " << level << ", window " << options.window_size;
       });
-      // A few pixels of noise have equations that are all but singular.
-      EXPECT_TRUE(matches(flow.current(),
-                          farneback_iteration(first[level], second[level], start, options), 2e-3,
-                          1e-3))
-          << "level " << level << ", window " << options.window_size;
+    }
+  }
+
+ private:
+  void with_each_twin_for(int window_size, const std::function<void()>& compare) {
+    if (window_size <= 13) {
+      with_each_twin(device(), kernels::farneback_iterate_13_small, kernels::farneback_iterate_13,
+                     compare);
+    } else if (window_size <= 15) {
+      with_each_twin(device(), kernels::farneback_iterate_15_small, kernels::farneback_iterate_15,
+                     compare);
+    } else {
+      compare();
     }
   }
 };
@@ -59,7 +78,7 @@ TEST_P(FarnebackStage, MatchesAtEverySize) {
   }
 }
 
-TEST_P(FarnebackStage, MatchesWithTheTilesOfLargeLevels) {
+TEST_P(FarnebackStage, MatchesOverManyTiles) {
   check({389, 203}, {.reduced_levels = 0, .window_size = 13, .fills_flat_regions = false});
   check({389, 203}, {.reduced_levels = 0, .window_size = 15, .window = Window::gaussian});
 }

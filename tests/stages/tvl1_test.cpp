@@ -2,8 +2,11 @@
 
 #include <set>
 
+#include "kernels/tvl1_iterate.h"
+#include "kernels/tvl1_iterate_small.h"
 #include "src/tvl1/primal_dual.h"
 #include "tests/reference/tvl1.h"
+#include "tests/stages/twins.h"
 #include "tests/support/stage_fixture.h"
 
 namespace haliflow::test {
@@ -20,27 +23,30 @@ class IterateStage : public StageTest {
   int check(Size size, const TvL1Options& options, bool in_a_graph) {
     const int unknowns = options.gamma > 0 ? 3 : 2;
     const Stack terms = random_planes(size, 3, -3, 3);
-    reference::PrimalDual expected(random_planes(size, unknowns, -1, 1));
-    const auto with_spare = [&](const Planes& planes) {
-      return PingPong(planes, blank(size, unknowns));
-    };
-    TvL1State state{upload(terms), with_spare(upload(expected.primal)),
-                    with_spare(blank(size, unknowns)), with_spare(blank(size, unknowns))};
-    run([&](Queue& queue) {
-      const auto two_warps = [&] {
-        iterate_primal_dual(queue, options, state, true);
-        iterate_primal_dual(queue, options, state, false);
-        return runtime::Array{};
-      };
-      in_a_graph ? queue.replay({}, two_warps) : two_warps();
-    });
-
+    const Stack start = random_planes(size, unknowns, -1, 1);
+    reference::PrimalDual expected(start);
     const int iterations = expected.iterate(terms, options);
     expected.iterate(terms, options);
     SCOPED_TRACE(std::to_string(iterations) + " iterations");
-    EXPECT_TRUE(matches(state.primal.current(), expected.primal, 2e-4));
-    EXPECT_TRUE(matches(state.dual_x.current(), expected.dual_x, 5e-4));
-    EXPECT_TRUE(matches(state.dual_y.current(), expected.dual_y, 5e-4));
+
+    const auto with_spare = [&](const Planes& planes) {
+      return PingPong(planes, blank(size, unknowns));
+    };
+    with_each_twin(device(), kernels::tvl1_iterate_small, kernels::tvl1_iterate, [&] {
+      TvL1State state{upload(terms), with_spare(upload(start)), with_spare(blank(size, unknowns)),
+                      with_spare(blank(size, unknowns))};
+      run([&](Queue& queue) {
+        const auto two_warps = [&] {
+          iterate_primal_dual(queue, options, state, true);
+          iterate_primal_dual(queue, options, state, false);
+          return runtime::Array{};
+        };
+        in_a_graph ? queue.replay({}, two_warps) : two_warps();
+      });
+      EXPECT_TRUE(matches(state.primal.current(), expected.primal, 2e-4));
+      EXPECT_TRUE(matches(state.dual_x.current(), expected.dual_x, 5e-4));
+      EXPECT_TRUE(matches(state.dual_y.current(), expected.dual_y, 5e-4));
+    });
     return iterations;
   }
 };
