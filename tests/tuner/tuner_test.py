@@ -47,7 +47,10 @@ class TunerTest(unittest.TestCase):
 
     def plant(self, name, body):
         source = self.place / "planted.cpp"
-        source.write_text(f'#include <unistd.h>\nextern "C" int haliflow_candidate() {{ {body} }}')
+        source.write_text(
+            "#include <dlfcn.h>\n#include <unistd.h>\n"
+            f'extern "C" int haliflow_candidate(void* host, void* flow, void* result) {{ {body} }}'
+        )
         library = self.folder / KERNEL / f"{name}.so"
         subprocess.run([TOOLS["compiler"], "-shared", "-fPIC", source, "-o", library], check=True)
 
@@ -69,7 +72,9 @@ class TunerTest(unittest.TestCase):
         for pixels in (4096, 8192, 16384, 65536):
             self.assertGreater(self.record(pixels)["ratio"], 0)
         self.assertIn("Mullapudi2016:", text)
-        self.assertNotIn("of the built-in time", self.tune()[1])
+        status, text = self.tune()
+        self.assertEqual(status, 0, text)
+        self.assertNotIn("of the built-in time", text)
 
     def test_wrong_crashing_and_hanging_candidates_are_rejected_and_the_rest_go_on(self):
         self.plant(4096, "return 0;")
@@ -80,6 +85,49 @@ class TunerTest(unittest.TestCase):
         self.assertIn("it crashed", self.record(16384)["fault"])
         self.assertIn("did not end", self.record(65536)["fault"])
         self.assertTrue(self.record(8192)["is_confirmed"])
+
+    def test_a_leader_that_is_wrong_only_at_an_odd_size_is_rejected(self):
+        for name in (16384, 65536):
+            self.change_record(name, fault="it leaves its place among the leaders")
+        self.plant(
+            4096,
+            f"""void* right = dlsym(dlopen("{KERNEL}/8192.so", RTLD_NOW), "haliflow_candidate");
+            // In a halide_buffer_t, the axes are at byte 40, and each has its extent second.
+            const int height = static_cast<int**>(flow)[5][5];
+            return height % 2 ? 0 : ((decltype(&haliflow_candidate))right)(host, flow, result);""",
+        )
+        self.assertRegex(self.tune("--step", "measure")[1], r"4096: [\d.]+ of the built-in time")
+        self.assertIn("its result is wrong", self.record(4096)["fault"])
+
+    def test_other_sizes_and_more_patience_bring_new_trials(self):
+        self.change_record(4096, ratio=0.01, is_confirmed=True, sizes=["8x8"], patience=60)
+        self.change_record(8192, fault="late", sizes=["96x64"], patience=1)
+        self.change_record(16384, fault="late", sizes=["96x64"], patience=60)
+        self.change_record(65536, fault="it spills")
+        self.assertEqual(self.tune("--step", "measure")[0], 0)
+        self.assertGreater(self.record(4096)["ratio"], 0.01)
+        faults = [self.record(name)["fault"] for name in (8192, 16384, 65536)]
+        self.assertEqual(faults, ["", "late", "it spills"])
+
+    def test_damage_to_the_folder_is_named_and_is_no_candidate_s_fault(self):
+        (self.folder / "haliflow-trial").chmod(0o644)
+        (self.folder / KERNEL / "8192.so").unlink()
+        self.assertIn("8192.so is missing", self.tune("--step", "measure")[1])
+        self.assertEqual(self.record(8192)["fault"], "")
+        for name in (f"{KERNEL}/4096.json", "plan.json"):
+            (self.folder / name).write_text("{")
+            self.assertIn(f"{name} is damaged", self.tune("--step", "apply")[1])
+
+    def test_after_another_build_only_the_default_folder_starts_afresh(self):
+        (self.folder / "plan.json").write_text('{"device": "cpu", "digest": "of another build"}')
+        self.assertIn("from another build", self.tune("--step", "compile")[1])
+        (self.place / "tuner.json").write_text(json.dumps(TOOLS | {"cmake": "true"}))
+        self.folder.rename(self.place / "tuning-cpu")
+        flags = ("--device=cpu", "--step=compile", "--minutes=1e-9", "--build", self.place)
+        status, text = run(ROOT / "tools/tune", KERNEL, *flags)
+        self.assertEqual(status, 0, text)
+        self.assertTrue((self.place / "tuning-cpu.earlier" / KERNEL / "4096.json").exists())
+        self.assertFalse((self.place / "tuning-cpu" / KERNEL / "4096.json").exists())
 
     def test_only_a_confirmed_and_clear_gain_reaches_the_table(self):
         before = self.table.read_text()

@@ -3,6 +3,7 @@
 import argparse
 import fnmatch
 import re
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -26,16 +27,22 @@ def sizes(text: str) -> list[str]:
     return text.split(",")
 
 
+def duration(text: str) -> float:
+    if not 0 < float(text) < 1e6:
+        raise ValueError
+    return float(text)
+
+
 def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser("tools/tune", description="Searches for faster schedules.")
     add = parser.add_argument
     add("kernels", nargs="*", default=["*"], help="names or patterns, such as 'stereo_*'")
     add("--device", choices=["cpu", "cuda"], default="cuda")
     add("--step", choices=["list", "compile", "measure", "apply"], help="only this one")
-    add("--minutes", type=float, default=10, help="shared among the kernels (default: 10)")
+    add("--minutes", type=duration, default=10, help="shared among the kernels (default: 10)")
     add("--size", type=sizes, help="of the images, such as 1280x720, or 1280x720,640x480")
     add("--from-plain", action="store_true", help="start from plain values, not the table's")
-    add("--patience", type=float, default=60, help="seconds until a trial counts as hung")
+    add("--patience", type=duration, default=60, help="seconds until a trial counts as hung")
     add("--folder", type=Path, help="for the work (default: tuning-DEVICE in the build)")
     add("--build", type=Path, default=ROOT / "build")
     add("--tables", type=Path, default=ROOT / "schedules" / "tables")
@@ -67,7 +74,7 @@ def search_all(folder: Folder, flags: argparse.Namespace) -> list[str]:
     kernels = matching(flags.kernels, tools.kernels())
     table = Table(flags.tables, flags.device)
     tools.update(kernels)
-    steps.open_folder(folder, flags.device, tools)
+    steps.open_folder(folder, flags.device, tools, is_default=not flags.folder)
 
     def search_of(kernel: str) -> Search:
         return Search(kernel, table.kernels.get(kernel, {}), flags.from_plain, tools)
@@ -83,7 +90,7 @@ def search_all(folder: Folder, flags: argparse.Namespace) -> list[str]:
             while left and time.monotonic() < deadline:
                 left = steps.compile_some(search, folder, SHAPES_IN_A_ROUND, deadline)
                 trials.measure(kernel, deadline)
-            trials.confirm_leaders(kernel)
+            trials.confirm_leaders(kernel, deadline)
     return kernels
 
 
@@ -91,7 +98,7 @@ def measure_all(kernels: list[str], folder: Folder, flags: argparse.Namespace) -
     with trials_of(kernels, folder, flags) as trials:
         for kernel, deadline in with_deadlines([*filter(trials.can_time, kernels)], flags.minutes):
             trials.measure(kernel, deadline)
-            trials.confirm_leaders(kernel)
+            trials.confirm_leaders(kernel, deadline)
 
 
 def run(flags: argparse.Namespace) -> None:
@@ -111,6 +118,8 @@ def run(flags: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
+    # Otherwise a candidate that hangs would outlive the tuner.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         run(parse())
     except (TunerError, OSError) as error:

@@ -3,18 +3,27 @@
 import json
 import math
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from tuner import TunerError
 
 Values = dict[str, int]
+Record = TypeVar("Record")
 
 
 def write_whole(path: Path, text: str) -> None:
     staged = path.with_name(f".{path.name}.part")
     staged.write_text(text, encoding="utf-8")
     staged.replace(path)
+
+
+def read_record(kind: type[Record], path: Path) -> Record:
+    try:
+        return kind(**json.loads(path.read_text(encoding="utf-8")))
+    except (TypeError, ValueError) as fault:
+        raise TunerError(f"{path} is damaged: remove it, or name a new --folder") from fault
 
 
 def spelled(values: Values, separator: str = " ") -> str:
@@ -41,6 +50,9 @@ class Candidate:
     upper_quartile: float = 0
     # Whether that is from the longer, second trial which only the leaders get.
     is_confirmed: bool = False
+    # The terms of its trial, if it has had one.
+    sizes: list[str] = field(default_factory=list)
+    patience: float = 0
 
     @property
     def shape(self) -> Values:
@@ -75,7 +87,7 @@ class Folder:
     def plan(self) -> Plan:
         if not self.has_plan():
             raise TunerError(f"{self.path} has no candidates: run the step compile first")
-        return Plan(**json.loads(self._plan.read_text(encoding="utf-8")))
+        return read_record(Plan, self._plan)
 
     def save_plan(self, plan: Plan) -> None:
         write_whole(self._plan, json.dumps(asdict(plan)))
@@ -85,7 +97,7 @@ class Folder:
 
     def candidates(self, kernel: str) -> list[Candidate]:
         records = sorted((self.path / kernel).glob("*.json"))
-        return [Candidate(**json.loads(record.read_text(encoding="utf-8"))) for record in records]
+        return [read_record(Candidate, record) for record in records]
 
     def ranked(self, kernel: str) -> list[Candidate]:
         """The measured ones that a table can hold, fastest first."""

@@ -8,6 +8,8 @@ from tuner.process import Failure
 from tuner.toolchain import Toolchain
 
 AUTOSCHEDULERS = {"cpu": ["Mullapudi2016", "Adams2019"], "cuda": ["Li2018", "Anderson2021"]}
+# An autoscheduler can take all of a short search's time, and cannot win it.
+SHAPES_BEFORE_RIVALS = 6
 REGISTERS_OF_A_MULTIPROCESSOR = 65536
 MOST_THREADS_OF_A_MULTIPROCESSOR = 2048
 
@@ -37,11 +39,14 @@ class Search:
         centre = ranked[0].shape if ranked else self._start
         shapes.sort(key=lambda shape: distance(shape, centre))
         rivals = set(AUTOSCHEDULERS[device]) - {candidate.autoscheduler for candidate in known}
-        return [Candidate(self.kernel, {}, name) for name in sorted(rivals)] + [
+        untried = [
             Candidate(self.kernel, shape, is_start=shape == self._start)
             for shape in shapes
             if shape not in tried
         ]
+        place = max(0, SHAPES_BEFORE_RIVALS - len(tried))
+        untried[place:place] = [Candidate(self.kernel, {}, name) for name in sorted(rivals)]
+        return untried
 
     def compile(self, candidate: Candidate, folder: Folder) -> list[Candidate]:
         """One for each cap on registers that is worth timing, or else one that has a fault."""

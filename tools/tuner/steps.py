@@ -2,8 +2,11 @@
 
 import hashlib
 import os
+import shutil
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 from tuner import TunerError
 from tuner.folder import Candidate, Folder, Plan
@@ -16,16 +19,21 @@ CORES = len(os.sched_getaffinity(0))
 LEAST_GAIN = 0.01
 
 
-def open_folder(folder: Folder, device: str, tools: Toolchain) -> None:
+def open_folder(folder: Folder, device: str, tools: Toolchain, is_default: bool) -> None:
     program = tools.trial.read_bytes()
     plan = Plan(device, hashlib.sha256(program).hexdigest())
+    if folder.has_plan() and replace(folder.plan(), hardware="") != plan:
+        if not is_default:
+            raise TunerError(f"{folder.path} is from another build or device: name a new --folder")
+        # Every search that changes a table leads here.
+        earlier = folder.path.with_suffix(".earlier")
+        shutil.rmtree(earlier, ignore_errors=True)
+        folder.path.rename(earlier)
+        print(f"The build has changed, so its earlier work is now in {earlier}", file=sys.stderr)
     if not folder.has_plan():
         folder.path.mkdir(parents=True, exist_ok=True)
         folder.trial.write_bytes(program)
-        folder.trial.chmod(0o755)
         folder.save_plan(plan)
-    elif (folder.plan().device, folder.plan().digest) != (plan.device, plan.digest):
-        raise TunerError(f"{folder.path} is from another build or device: name a new --folder")
 
 
 def compile_some(search: Search, folder: Folder, count: int, deadline: float) -> int:
@@ -57,6 +65,8 @@ def apply(kernels: list[str], folder: Folder, table: Table) -> None:
             if wins:
                 table.kernels[kernel] = best.values
                 changes = True
+        elif not all(c.fault for c in known if not c.autoscheduler):
+            print("  none has had its trials: measure, or give it more --minutes")
     if changes:
         table.hardware = folder.plan().hardware
         table.save()

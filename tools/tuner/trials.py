@@ -1,5 +1,6 @@
 """Times candidates with the work folder's copy of haliflow-trial."""
 
+import itertools
 import sys
 import time
 from statistics import geometric_mean
@@ -10,17 +11,23 @@ from tuner.process import Failure, Server, output_of
 
 SIZES = {"cpu": ["960x540", "584x388"], "cuda": ["1920x1080", "1280x720", "800x600"]}
 SMALL_SIZES = ["340x256", "224x168"]
+# Leaves a part of a tile and of a vector over, where a schedule is most likely to be wrong.
+ODD_SIZE = "641x483"
 ROUNDS = 5
 ROUNDS_TO_CONFIRM = 25
 LEADERS = 3
 
 
 class Trials:
-    def __init__(self, folder: Folder, kernels: list[str], sizes: list[str] | None, patience: float) -> None:
+    def __init__(
+        self, folder: Folder, kernels: list[str], sizes: list[str] | None, patience: float
+    ) -> None:
         self._folder = folder
         self._patience = patience
         plan = folder.plan()
         self._sizes = sizes or SIZES[plan.device]
+        # A copy of the folder may have lost the permission.
+        folder.trial.chmod(0o755)
         command = (folder.trial, "--device", plan.device)
         hardware, *found = output_of(*command, "--survey", *kernels).splitlines()
         if plan.hardware not in ("", hardware):
@@ -39,6 +46,7 @@ class Trials:
         return kernel in self._workloads
 
     def measure(self, kernel: str, deadline: float) -> None:
+        self._forget_other_terms(kernel)
         waiting = [c for c in self._folder.candidates(kernel) if not (c.ratio or c.fault)]
         while waiting and time.monotonic() < deadline:
             # From the start, the search moves towards whatever is faster.
@@ -48,18 +56,35 @@ class Trials:
             )
             self._try(waiting.pop(0))
 
-    def confirm_leaders(self, kernel: str) -> None:
+    def confirm_leaders(self, kernel: str, deadline: float) -> None:
         """The fastest of many timings is partly lucky, in its noise and in how its tiles fit."""
-        while leader := next(
-            (c for c in self._folder.ranked(kernel)[:LEADERS] if not c.is_confirmed), None
-        ):
-            leader.is_confirmed = True
-            self._try(leader)
+        for done in itertools.count():
+            unsure = [c for c in self._folder.ranked(kernel)[:LEADERS] if not c.is_confirmed]
+            # A leader that falls back makes room for the next, so this could go through them all.
+            if not unsure or (done >= LEADERS and time.monotonic() >= deadline):
+                return
+            unsure[0].is_confirmed = True
+            self._try(unsure[0])
+
+    def _sizes_for(self, kernel: str) -> list[str]:
+        return SMALL_SIZES if kernel.endswith("_small") else self._sizes
+
+    def _forget_other_terms(self, kernel: str) -> None:
+        """Times at other sizes do not compare, and a rejection may have been the terms' fault."""
+        for c in self._folder.candidates(kernel):
+            was_hurried = c.fault and c.patience < self._patience
+            if c.sizes and (c.sizes != self._sizes_for(kernel) or was_hurried):
+                self._folder.save(Candidate(kernel, c.values, c.autoscheduler, c.is_start))
 
     def _try(self, candidate: Candidate) -> None:
-        sizes = SMALL_SIZES if candidate.kernel.endswith("_small") else self._sizes
+        if not (library := self._folder.library(candidate)).exists():
+            raise TunerError(f"{library} is missing: copy the whole folder, or name a new one")
+        sizes = candidate.sizes = self._sizes_for(candidate.kernel)
+        candidate.patience = self._patience
         rounds = ROUNDS_TO_CONFIRM if candidate.is_confirmed else ROUNDS
         try:
+            if candidate.is_confirmed:
+                self._time(candidate, ODD_SIZE, 1)
             ratios = [
                 self._time(candidate, size, rounds)
                 for size in (sizes if candidate.is_confirmed else sizes[:1])
@@ -80,5 +105,6 @@ class Trials:
             *(candidate.values.get("fused_steps", 1), candidate.values.get("max_registers", 0)),
             rounds,
         )
-        answer = self._server.ask(" ".join(map(str, request)), self._patience * rounds / ROUNDS)
+        seconds = self._patience * max(1, rounds / ROUNDS)
+        answer = self._server.ask(" ".join(map(str, request)), seconds)
         return [float(ratio) for ratio in answer.split()]
