@@ -1,6 +1,7 @@
 // Every preset on every sample with ground truth.
 
 #include <algorithm>
+#include <iostream>
 #include <memory>
 
 #include "bench/cases.h"
@@ -55,9 +56,16 @@ std::vector<Source> sources_of(const Kind& kind, const fs::path& data) {
     for (const auto& entry : fs::directory_iterator(data / kind.name)) {
       const fs::path& folder = entry.path();
       const std::string name = io::on_one_line(folder.filename());
-      if (is_directory(folder) && !name.starts_with('.')) {
-        sources.push_back({name, [=] { return read_sample(task, folder); }});
+      if (!is_directory(folder) || name.starts_with('.')) {
+        continue;
       }
+      // Public data sets withhold the truth of some samples.
+      if (const fs::path truth = truth_file(task, folder); !exists(truth)) {
+        std::cerr << "haliflow-bench: " << kind.name << '/' << name
+                  << " is left out: it has no truth, such as " << truth.filename().string() << '\n';
+        continue;
+      }
+      sources.push_back({name, [=] { return read_sample(task, folder); }});
     }
   }
   std::ranges::sort(sources, {}, &Source::name);

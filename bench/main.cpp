@@ -154,19 +154,29 @@ void run(const Flags& flags) {
                                            : Measurement();
   };
   std::vector<Row> rows;
+  // A case that does not fit the device must not cost the figures of all the others.
+  std::vector<std::string> failures;
   for (const Case& timed : cases) {
+    std::string news = timed.name();
     try {
       rows.emplace_back(timed, measure(timed), baseline, !flags.data.empty());
     } catch (const std::exception& error) {
-      throw Error(timed.name() + ": " + error.what());
+      news = failures.emplace_back(timed.name() + ": " + error.what());
     }
-    std::cerr << '[' << rows.size() << '/' << cases.size() << "] " << timed.name() << '\n';
+    std::cerr << '[' << rows.size() + failures.size() << '/' << cases.size() << "] " << news
+              << '\n';
   }
-  if (flags.takes_times()) {
-    print_report(rows, baseline);
+  if (!rows.empty()) {
+    if (flags.takes_times()) {
+      print_report(rows, baseline);
+    }
+    tsv.write([&] { return as_tsv(rows); });
+    json.write([&] { return as_json(rows, device, threads); });
   }
-  tsv.write([&] { return as_tsv(rows); });
-  json.write([&] { return as_json(rows, device, threads); });
+  if (!failures.empty()) {
+    throw Error(std::to_string(failures.size()) + " of " + std::to_string(cases.size()) +
+                " cases failed, first " + failures[0]);
+  }
 }
 
 void define(CLI::App& app, Flags& flags) {

@@ -157,7 +157,7 @@ def draw_tradeoff(run: Json, metric: str) -> Figure | None:
     solvers = [name for name in COLOURS if any(point.solver == name for point in points)]
     keys = [Line2D([], [], **mark_of(name)) for name in solvers]
     figure.legend(keys, [NAMES[name] for name in solvers], loc="outside right center")
-    times = "them" if timed == samples else ", ".join(timed)
+    times = "the same" if timed == samples else ", ".join(timed)
     note = "" if all(point.milliseconds for point in points) else " Dotted lines have no time."
     scored = samples[0] if len(samples) == 1 else f"{len(samples)} samples"
     caption(

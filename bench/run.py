@@ -97,9 +97,12 @@ class Session:
 
     def time_cpp(self) -> None:
         command = [*self.bench, "--measure=both-times", *self.named]
-        if subprocess.run(command, check=False).returncode != 0:
+        self.reply.unlink()
+        status = subprocess.run(command, check=False).returncode
+        if self.reply.exists():
+            self.add(results.load(self.reply))
+        if status != 0:
             raise Failure("haliflow-bench failed")
-        self.add(results.load(self.reply))
 
     def start_cpp(self) -> None:
         for name in self.listed["cases"]:
@@ -184,6 +187,8 @@ def main() -> None:
     flags.bin, parts = flags.bin.absolute(), flags.parts.split(",")
     if not set(parts) <= set(PARTS) or flags.repeats < 1:
         parser.error(f"--parts takes some of {','.join(PARTS)}, and --repeats at least 1")
+    if not flags.json.parent.is_dir() or flags.json.is_dir():
+        parser.error("--json must name a file in a folder that exists")
     if "python" in flags.parts and not importlib.util.find_spec("haliflow"):
         parser.error(f"{sys.executable} has no haliflow: install it, or choose other --parts")
     if not any(flag.startswith("--suite") for flag in bench_flags):

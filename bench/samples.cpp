@@ -17,15 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr int kBorder = 12;
 
-fs::path either(const fs::path& first, const char* other_extension) {
-  const fs::path other = fs::path(first).replace_extension(other_extension);
-  if (!exists(first) && !exists(other)) {
-    throw io::Fault("it has neither " + first.filename().string() + " nor " +
-                    other.filename().string());
-  }
-  return exists(first) ? first : other;
-}
-
 /// From a file of words like "scale=4". It is 0 without the file, or without the word.
 double stated(const fs::path& path, const std::string& name) {
   std::ifstream file(path);
@@ -41,7 +32,7 @@ double stated(const fs::path& path, const std::string& name) {
   return value;
 }
 
-Sample read_stereo(const fs::path& folder) {
+Sample read_stereo(const fs::path& folder, const fs::path& truth) {
   const fs::path settings = folder / "scale.txt";
   const double scale = stated(settings, "scale");
   if (exists(settings) && scale == 0) {
@@ -49,7 +40,7 @@ Sample read_stereo(const fs::path& folder) {
   }
   Sample sample{Task::stereo,
                 {read_image(folder / "left.png"), read_image(folder / "right.png")},
-                read_disparity(either(folder / "disp.pfm", ".png"), scale)};
+                read_disparity(truth, scale)};
   if (exists(folder / "nonocc.png")) {
     sample.mask = read_image(folder / "nonocc.png");
   }
@@ -62,8 +53,8 @@ Sample read_stereo(const fs::path& folder) {
   return sample;
 }
 
-Sample read_clip(const fs::path& folder) {
-  Sample sample{Task::superres, {}, read_image(folder / "high_007.png")};
+Sample read_clip(const fs::path& folder, const fs::path& truth) {
+  Sample sample{Task::superres, {}, read_image(truth)};
   for (FrameReader reader(folder / "low"); const auto frame = reader.next();) {
     sample.images.push_back(frame->image);
   }
@@ -88,17 +79,26 @@ double Sample::score(const ImageView& result) const {
                               : psnr(result, truth, kBorder);
 }
 
+fs::path truth_file(Task task, const fs::path& folder) {
+  const fs::path first = folder / (task == Task::flow     ? "flow10.flo"
+                                   : task == Task::stereo ? "disp.pfm"
+                                                          : "high_007.png");
+  const fs::path png = fs::path(first).replace_extension(".png");
+  return !exists(first) && exists(png) ? png : first;
+}
+
 Sample read_sample(Task task, const fs::path& folder) {
+  const fs::path truth = truth_file(task, folder);
   return io::naming_file("read", folder, [&] {
     if (task == Task::superres) {
-      return read_clip(folder);
+      return read_clip(folder, truth);
     }
     Sample sample =
         task == Task::stereo
-            ? read_stereo(folder)
+            ? read_stereo(folder, truth)
             : Sample{task,
                      {read_image(folder / "frame10.png"), read_image(folder / "frame11.png")},
-                     read_flow(either(folder / "flow10.flo", ".png"))};
+                     read_flow(truth)};
     for (const Image& image : sample.images) {
       check_same_size(image, "an image", sample.truth, "the truth");
     }

@@ -28,6 +28,9 @@ struct Sample {
   double score(const ImageView& result) const;
 };
 
+/// Where the truth of the sample in this folder is, or else should be.
+std::filesystem::path truth_file(Task task, const std::filesystem::path& folder);
+
 /// From a folder that is laid out as docs/benchmark.md says. Throws FileError.
 Sample read_sample(Task task, const std::filesystem::path& folder);
 

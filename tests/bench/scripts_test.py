@@ -142,7 +142,16 @@ class Programs(FolderTest):
         self.write("flow.tsv", "pair\ttvl1\nstill\t0,75\n")
         self.assertIn("flow.tsv': line 2", self.bench(flags, 1))
         (self.folder / "data/flow/still/flow10.flo").unlink()
-        self.assertIn("neither flow10.flo nor", self.bench("--suite=accuracy --data=data", 1))
+        (self.folder / "flow.tsv").unlink()
+        self.assertIn("flow/still is left out", self.bench(flags))
+        self.assertEqual(list(self.cases()), ["csbp_fast/stereo/a wall"])
+
+    def test_a_case_that_fails_costs_no_other_its_figures(self):
+        flags = "--suite=standard,presets --sizes=64x64 --data=."
+        flags += " --case=farneback_fast/RubberWhale --case=farneback_fast/64x64"
+        self.assertIn("1 of 2 cases failed", self.measure(f"{flags} --parts=cpp", 1))
+        timed = [name for name, case in self.cases().items() if "latency" in case["cpp"]]
+        self.assertEqual(timed, ["farneback_fast/64x64"])
 
     def test_generated_samples_have_their_truth(self):
         self.bench("--suite=accuracy --filter=brox_fast,csbp_fast,btvl1_fast")
