@@ -50,7 +50,7 @@ class Server:
 
     def ask(self, line: str, seconds: float) -> str:
         if not self._process:
-            self._errors = TemporaryFile()
+            self._errors = TemporaryFile()  # noqa: SIM115 (`stop` closes it)
             self._process = subprocess.Popen(
                 self._command,
                 cwd=self._folder,
