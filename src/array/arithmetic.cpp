@@ -26,7 +26,7 @@ const ImageView& check_operands(const Launcher& launcher, const Operand& a, cons
   return *first;
 }
 
-void check_apart(const ImageView& out, const Operand& operand) {
+void check_operand_overlap(const ImageView& out, const Operand& operand) {
   if (operand.image() != nullptr) {
     check_overlap(out, *operand.image());
   }
@@ -43,7 +43,7 @@ void combine(Launcher& launcher, Operation with_image, const WithScalar& with_sc
              const Operand& a, const Operand& b, const MutableImageView& out, const Mask& mask) {
   const ImageView& first = check_operands(launcher, a, b);
   launcher.check_output(out, first, mask);
-  check_apart(out, b);
+  check_operand_overlap(out, b);
   // Saturating to a type that holds the output's does no harm.
   const SampleType type = array::holding(first.type(), out.type());
   launcher.run([&] {
@@ -168,8 +168,8 @@ void ArrayOps::compare(const Operand& a, Relation relation, const Operand& b,
                        const MutableImageView& out) {
   const ImageView& first = check_operands(*launcher_, a, b);
   launcher_->check_output(out, first.format(), SampleType::u8, channel_count(first.channels()));
-  check_apart(out, a);
-  check_apart(out, b);
+  check_operand_overlap(out, a);
+  check_operand_overlap(out, b);
   launcher_->run([&] { compare_checked(*launcher_, a, relation, b, out); });
 }
 
@@ -181,7 +181,7 @@ void ArrayOps::in_range(const ImageView& image, const Operand& least, const Oper
   for (const Operand* bound : {&least, &most}) {
     bound->scalar() != nullptr ? array::check_scalar(*bound->scalar(), image)
                                : launcher_->check_like(*bound->image(), "a bound", image);
-    check_apart(out, *bound);
+    check_operand_overlap(out, *bound);
   }
   launcher_->run([&] {
     if (least.scalar() != nullptr && most.scalar() != nullptr) {
