@@ -53,7 +53,8 @@ void add_readers(nb::module_& module) {
         "path"_a, doc);
   };
   add("read_image", read_image,
-      "Reads PNG, JPEG, TIFF, PGM, PPM, PFM or .npy at its full depth: HW, or HWC in RGB or RGBA.");
+      "Reads PNG, JPEG, TIFF, BMP, PGM, PPM, PFM or .npy at its full depth: HW, or HWC in RGB or "
+      "RGBA.");
   add("read_flow", read_flow, "Reads .flo, KITTI PNG or .npy as HWC. Unknown vectors are NaN.");
   module.def(
       "read_disparity",

@@ -100,7 +100,7 @@ void add_flow_command(CLI::App& app) {
   const auto flags = std::make_shared<FlowFlags>();
   CLI::App& flow =
       *app.add_subcommand("flow", "Compute the optical flow from one image to another");
-  flow.add_option("FIRST", flags->first, "PNG, JPEG, TIFF, PGM, PPM, PFM or .npy")->required();
+  flow.add_option("FIRST", flags->first, "PNG, JPEG, TIFF, BMP, PGM, PPM, PFM or .npy")->required();
   flow.add_option("SECOND", flags->second, "An image of the same size")->required();
   flow.add_option("-o,--output", flags->output, "The flow: .flo, KITTI .png or .npy")->required();
   flow.add_option("--picture", flags->picture, "Also draw the flow on the colour wheel, as .png");

@@ -148,7 +148,7 @@ void add_depth_flags(CLI::App& stereo, StereoFlags& flags) {
 void add_stereo_command(CLI::App& app) {
   const auto flags = std::make_shared<StereoFlags>();
   CLI::App& stereo = *app.add_subcommand("stereo", "Compute the disparity of a rectified pair");
-  stereo.add_option("LEFT", flags->left, "PNG, JPEG, TIFF, PGM, PPM, PFM or .npy")->required();
+  stereo.add_option("LEFT", flags->left, "PNG, JPEG, TIFF, BMP, PGM, PPM, PFM or .npy")->required();
   stereo.add_option("RIGHT", flags->right, "An image of the same size")->required();
   stereo.add_option("-o,--output", flags->output, "The disparity: .pfm, KITTI .png or .npy")
       ->required();
