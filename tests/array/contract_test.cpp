@@ -132,9 +132,25 @@ TEST_P(ArrayContract, ARepeatedCallTakesNoMemory) {
   const MutableImageView image =
       place(random_samples({64, 64, SampleType::u8, Channels::rgb}, SampleType::u8));
   const ImageView mask = place(random_mask(image.format()));
+  const MutableImageView grey = place(random_samples({64, 64}, SampleType::u8));
+  const MutableImageView floats = place(random_samples({64, 64}, SampleType::f32, false));
   const auto calls = [&] {
     ops().add(image, 1, image, mask);
+    ops().compare(mask, Relation::less, 9.5, grey);
+    ops().in_range(image, 9, 99, grey);
     ops().sum(image, mask);
+    ops().distance(grey, mask, Norm::l2);
+    ops().extremes(grey, mask);
+    ops().reduce_to_row(mask, Reduction::mean, grey.crop(0, 0, 64, 1));
+    ops().reduce_to_column(mask, Reduction::max, grey.crop(0, 0, 1, 64));
+    ops().multiply_spectra(floats, floats, floats);
+    ops().accumulate(grey, floats, mask);
+    ops().blend(grey, mask, floats, floats, grey);
+    ops().split(mask, std::array{grey});
+    ops().merge(std::array{mask, mask, mask}, image);
+    ops().laplacian(image, image);
+    ops().box_filter(image, image, 99);
+    ops().resize(mask, grey.crop(0, 0, 20, 20));
     return std::pair(ops().workspace_bytes(), allocations_so_far());
   };
   const auto first = calls();
