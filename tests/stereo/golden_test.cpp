@@ -114,10 +114,11 @@ TEST_P(StereoGolden, Int16CostsNoAccuracyAtAnyScaleOfTheWeights) {
 }
 
 TEST_P(StereoGolden, StillScenesHaveNoDisparity) {
-  const Image flat = make_image({70, 50}, [](int, int, int) { return 255; });
+  const Image black = make_image({70, 50}, [](int, int, int) { return 0; });
+  const Image white = make_image({70, 50}, [](int, int, int) { return 255; });
   const Image zero = make_image(disparity_format(70, 50), [](int, int, int) { return 0; });
   for (const char* name : kPresets) {
-    for (const Image& image : {flat, stereo_pair(70, 50).left}) {
+    for (const Image& image : {black, white, stereo_pair(70, 50).left}) {
       EXPECT_EQ(percent_bad(stereo_preset(name), {image, image, zero}, 0.5), 0) << name;
     }
   }
