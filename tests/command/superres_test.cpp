@@ -29,7 +29,7 @@ class SuperresCommand : public CommandTest {
   const Clip clip_ = recorded(drifting_scene(30, 20, 2), 2, 4);
 };
 
-TEST_F(SuperresCommand, WritesWhatTheLibraryComputesUnderEachFramesName) {
+TEST_F(SuperresCommand, WritesWhatTheLibraryComputesUnderEachFramesNameOnEachDevice) {
   for (const Device& device : Device::all()) {
     const Outcome outcome = run(
         "superres in -o out --scale 3 --radius 1 --flow-method tvl1 --flow-preset fast --device " +
