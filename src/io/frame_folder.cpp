@@ -18,13 +18,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kDigits = "0123456789";
 
-bool is_named_as_image(const fs::path& file) {
-  constexpr std::array<std::string_view, 11> kExtensions = {
-      ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".pnm", ".pfm", ".npy"};
-  return !file.filename().string().starts_with('.') &&
-         std::ranges::count(kExtensions, lower_case_extension(file)) > 0;
-}
-
 /// Text that sorts as people expect: in lower case, with each number's length before its digits.
 std::string natural_key(const std::string& stem) {
   std::string key;
@@ -71,6 +64,13 @@ std::string frame_number(std::int64_t index) {
   constexpr std::size_t kWidth = 5;
   const std::string digits = std::to_string(index);
   return std::string(kWidth - std::min(kWidth, digits.size()), '0') + digits;
+}
+
+bool is_named_as_image(const fs::path& file) {
+  constexpr std::array<std::string_view, 11> kExtensions = {
+      ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".pnm", ".pfm", ".npy"};
+  return !file.filename().string().starts_with('.') &&
+         std::ranges::count(kExtensions, lower_case_extension(file)) > 0;
 }
 
 bool is_named_as_flow(const fs::path& file) {

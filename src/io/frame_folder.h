@@ -11,6 +11,9 @@ namespace haliflow::io {
 /// A frame's number in a name: at least five digits.
 std::string frame_number(std::int64_t index);
 
+/// Whether it has an image's extension, and is not hidden.
+bool is_named_as_image(const std::filesystem::path& file);
+
 /// Whether it is named as `haliflow extract` names flow, as in flow_x_p2_00000.jpg.
 bool is_named_as_flow(const std::filesystem::path& file);
 

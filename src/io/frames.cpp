@@ -7,6 +7,10 @@
 #include "src/io/fault.h"
 #include "src/io/frame_folder.h"
 #include "src/io/input_file.h"
+#include "src/io/jpeg.h"
+#include "src/io/netpbm.h"
+#include "src/io/npy.h"
+#include "src/io/png.h"
 #include "src/io/tiff.h"
 #include "src/io/video.h"
 
@@ -31,8 +35,8 @@ std::string in_quotes(const fs::path& path) {
 
 class FolderSource final : public FrameReader::Source {
  public:
-  explicit FolderSource(const fs::path& folder)
-      : folder_(folder), names_(io::frame_names(folder)) {}
+  FolderSource(fs::path folder, io::FrameNames names)
+      : folder_(std::move(folder)), names_(std::move(names)) {}
 
   FrameReader::Deferred next() override {
     if (given_ == names_.frames.size()) {
@@ -100,10 +104,29 @@ class FileSource final : public FrameReader::Source {
   std::int64_t given_ = 0;
 };
 
+/// FFmpeg would take it for a video, and lose its depth and orientation. The name tells JPEG from
+/// Motion JPEG.
+bool is_lone_image(const fs::path& path) {
+  if (std::error_code unknown;
+      !io::is_named_as_image(path) || !fs::is_regular_file(path, unknown)) {
+    return false;
+  }
+  constexpr std::size_t kHeaderBytes = 1 << 16;
+  const std::string start = io::InputFile(path).peek(kHeaderBytes);
+  // An animation declares itself before its pixels.
+  const bool is_still_png = io::is_png(start) && start.find("acTL") >= start.find("IDAT");
+  return is_still_png || io::is_jpeg(start) || io::is_pnm(start) || io::is_pfm(start) ||
+         io::is_npy(start);
+}
+
 std::unique_ptr<FrameReader::Source> open_source(const fs::path& path) {
   // What cannot be examined cannot be opened either, and that gives the cause.
   if (std::error_code unknown; fs::is_directory(path, unknown)) {
-    return std::make_unique<FolderSource>(path);
+    return std::make_unique<FolderSource>(path, io::frame_names(path));
+  }
+  if (is_lone_image(path)) {
+    return std::make_unique<FolderSource>(path.parent_path(),
+                                          io::FrameNames{{path.filename()}, {}});
   }
   return std::make_unique<FileSource>(path);
 }

@@ -26,6 +26,13 @@ TEST_F(FrameFolder, GivesImagesInNaturalOrder) {
   EXPECT_EQ(FrameReader(path("")).count(), 6);
 }
 
+TEST_F(FrameFolder, ALoneImageIsAClipAtItsFullDepth) {
+  for (const char* name : {"deep.png", "deep.pgm", "deep.npy"}) {
+    const Frames expected = {{add(name, {4, 3, u16})}, {"deep"}, ""};
+    EXPECT_EQ(read_frames(path(name)), expected);
+  }
+}
+
 TEST_F(FrameFolder, IgnoresStrayFiles) {
   for (const char* stray : {"Thumbs.db", "._1.png", "notes.txt", "png"}) {
     save("stray", stray);

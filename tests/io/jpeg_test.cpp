@@ -6,6 +6,7 @@
 #include <jpeglib.h>
 #endif
 
+#include "tests/io/read_frames.h"
 #include "tests/io/support.h"
 
 namespace haliflow::io_test {
@@ -101,6 +102,12 @@ TEST_F(Jpeg, AppliesTheExifOrientation) {
       EXPECT_EQ(read(jpeg(squares(rgb), options)), as_displayed(squares(rgb), orientation));
     }
   }
+}
+
+TEST_F(Jpeg, IsTurnedAsAClipOfOneFrameToo) {
+  const JpegOptions options = {.stored_as = JCS_RGB, .app1 = {exif(6, std::endian::big)}};
+  EXPECT_THAT(read_frames(save(jpeg(squares(rgb), options), "photo.JPG")).pixels,
+              testing::ElementsAre(as_displayed(squares(rgb), 6)));
 }
 
 TEST_F(Jpeg, IgnoresDamagedExif) {

@@ -162,6 +162,11 @@ TEST_F(VideoFile, ReadsFoldersOfBmpFrames) {
   expect_survives_damage(contents_of(path("bgr24/1.bmp")));
 }
 
+TEST_F(VideoFile, ReadsAnimatedPngAndMotionJpeg) {
+  EXPECT_EQ(read_frames(make("clip.png", "-f apng")).pixels.size(), kFrames);
+  EXPECT_EQ(read_frames(make("clip.mjpeg", "")).pixels.size(), kFrames);
+}
+
 TEST_F(VideoFile, RefusesWhatHoldsNoVideo) {
   ffmpeg("-f lavfi -i sine=duration=0.1 sound.wav");
   EXPECT_THAT(read_frames(path("sound.wav")).error, HasSubstr("no video stream"));
