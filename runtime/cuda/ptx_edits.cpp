@@ -3,6 +3,8 @@
 #include <string_view>
 #include <utility>
 
+#include "haliflow/error.h"
+
 namespace haliflow::runtime {
 namespace {
 
@@ -20,7 +22,11 @@ std::string with_early_start(std::string ptx) {
   const std::size_t version = ptx.find(' ', ptx.find(".version")) + 1;
   ptx.replace(version, ptx.find('\n', version) - version, "7.8");
   ptx = replaced(std::move(ptx), "sm_70", "sm_90");
-  for (std::size_t at = 0; (at = ptx.find("\n.visible .entry ", at)) != std::string::npos;) {
+  constexpr std::string_view kEntry = "\n.visible .entry ";
+  if (ptx.find(kEntry) == std::string::npos) {
+    throw DeviceError("a kernel's PTX has no entry to put the wait in");
+  }
+  for (std::size_t at = 0; (at = ptx.find(kEntry, at)) != std::string::npos;) {
     at = ptx.find('{', at) + 1;
     ptx.insert(at, "\n\tgriddepcontrol.wait;");
   }

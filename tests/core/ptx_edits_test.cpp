@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "haliflow/error.h"
+
 namespace haliflow::runtime {
 namespace {
 
@@ -27,6 +29,7 @@ TEST(PtxEdits, ACommentIsNotAKernel) {
       with_early_start(".version 6.0\n.visible .entry a()\n{\n\tret; // %counts.entry.x\n}\n"),
       ".version 7.8\n.visible .entry a()\n{\n\tgriddepcontrol.wait;\n\tret; // "
       "%counts.entry.x\n}\n");
+  EXPECT_THROW(with_early_start(".version 6.0\n// .visible .entry a()\n"), DeviceError);
 }
 
 }  // namespace

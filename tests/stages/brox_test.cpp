@@ -49,7 +49,7 @@ TEST_P(BroxStage, WeightsAndAnyNumberOfSweepsMatch) {
         run([&](Queue& queue) {
           queue.launch(relax, system, upload(flow), size.width, size.height, 1.75F, sweeps, result);
         });
-        EXPECT_TRUE(matches(result, brox_inner_iteration(terms, flow, options), 2e-4))
+        EXPECT_TRUE(matches(result, brox_inner_iteration(terms, flow, options), 1e-4))
             << sweeps << " sweeps";
       }
     }
