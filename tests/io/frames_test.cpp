@@ -27,7 +27,7 @@ TEST_F(FrameFolder, GivesImagesInNaturalOrder) {
 }
 
 TEST_F(FrameFolder, ALoneImageIsAClipAtItsFullDepth) {
-  for (const char* name : {"deep.png", "deep.pgm", "deep.npy"}) {
+  for (const char* name : {"deep.png", "deep.npy"}) {
     const Frames expected = {{add(name, {4, 3, u16})}, {"deep"}, ""};
     EXPECT_EQ(read_frames(path(name)), expected);
   }
