@@ -56,13 +56,15 @@ inline void schedule_gpu(Separable& stages, Schedule& schedule) {
       .gpu_threads(thread)
       .unroll(run)
       .never_partition_all();
-  // Through registers, since each store to shared memory would make the next value load afresh.
-  stages.down.compute_at(shared, thread)
-      .store_in(MemoryType::Register)
-      .bound_extent(x, 1)
-      .bound_extent(y, column_run)
-      .bound_extent(c, 1)
-      .unroll(y);
+  // Without registers, each store to shared memory makes the next value load afresh.
+  if (schedule.stores("stores_columns")) {
+    stages.down.compute_at(shared, thread)
+        .store_in(MemoryType::Register)
+        .bound_extent(x, 1)
+        .bound_extent(y, column_run)
+        .bound_extent(c, 1)
+        .unroll(y);
+  }
 }
 
 inline void schedule_cpu(Separable& stages, Schedule& schedule) {

@@ -18,7 +18,9 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
   const int tile_width = schedule.tuned("tile_width", {16, 20, 32, 36, 40, 48, 52, 64});
   const int tile_height = schedule.tuned("tile_height", {16, 8, 12, 18, 20, 24, 28, 30, 32, 36});
   const int column_run = schedule.tuned("column_run", {2, 4, 5, 6, 7, 8});
+  const int threads = schedule.tuned("threads", {256, 384, 512, 640, 800, 928});
   const int wide = tile_width + 2 * stages.reach;
+  check_registers_fit(threads, schedule);
   lay_out_expansions(stages.source, schedule);
 
   Func output = stages.output;
@@ -51,12 +53,14 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
         .gpu_threads(thread)
         .unroll(run)
         .never_partition_all();
-    // Through registers, since each store to shared memory would make the next pixel load afresh.
-    down.compute_at(shared, thread)
-        .store_in(MemoryType::Register)
-        .bound_extent(x, 1)
-        .bound_extent(y, column_run)
-        .unroll(y);
+    // Without registers, each store to shared memory makes the next pixel load afresh.
+    if (schedule.stores("stores_columns")) {
+      down.compute_at(shared, thread)
+          .store_in(MemoryType::Register)
+          .bound_extent(x, 1)
+          .bound_extent(y, column_run)
+          .unroll(y);
+    }
   }
 
   // The warps take adjacent rows at one time, so that they find each other's taps in the cache.
@@ -64,8 +68,7 @@ void schedule_gpu(WindowedSolve& stages, Schedule& schedule) {
       .bound_extent(x, wide)
       .bound_extent(y, tile_height + 2 * stages.reach)
       .fuse(x, y, thread)
-      .split(thread, run, thread, schedule.tuned("threads", {256, 384, 512, 640, 800, 928}),
-             TailStrategy::GuardWithIf)
+      .split(thread, run, thread, threads, TailStrategy::GuardWithIf)
       .reorder(run, thread)
       .gpu_threads(thread)
       .never_partition_all();

@@ -26,8 +26,7 @@ Tile make_tile(const Recurrence& recurrence, Schedule& schedule) {
   _halide_user_assert(tile.down.patch <= runtime::kSpareRows + 1 &&
                       runtime::kRowAlignment % tile.across.patch == 0)
       << "A patch that begins in the image must end in its padding\n";
-  _halide_user_assert(tile.max_threads * register_cap(schedule) <= 1 << 16)
-      << "The largest block needs more registers than a multiprocessor has\n";
+  check_registers_fit(tile.max_threads, schedule);
   _halide_user_assert((2 * tile.across.halo_threads + 1) * (2 * tile.down.halo_threads + 1) <=
                       tile.max_threads)
       << "The largest block would be all halo\n";

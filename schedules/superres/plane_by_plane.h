@@ -30,7 +30,7 @@ inline void schedule_gpu(PlaneByPlane& stages, Schedule& schedule) {
       .reorder(row, x, y, c, block_x, block_y)
       .gpu_blocks(c)
       .never_partition_all();
-  if (shares_rows) {
+  if (shares_rows && schedule.stores("stores_rows")) {
     stages.row.compute_at(stages.output, x)
         .store_in(Halide::MemoryType::Register)
         .bound_extent(y, rows + 2 * stages.reach)

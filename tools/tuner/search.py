@@ -1,6 +1,7 @@
 """Chooses which shapes to try next, and makes their candidates."""
 
 import itertools
+import math
 from dataclasses import replace
 
 from tuner.folder import Candidate, Folder, Values, distance
@@ -12,6 +13,11 @@ AUTOSCHEDULERS = {"cpu": ["Mullapudi2016", "Adams2019"], "cuda": ["Li2018", "And
 SHAPES_BEFORE_RIVALS = 6
 REGISTERS_OF_A_MULTIPROCESSOR = 65536
 MOST_THREADS_OF_A_MULTIPROCESSOR = 2048
+
+
+def registers_fit(cap: int, threads: int) -> bool:
+    """Warps get their registers four at a time."""
+    return cap * math.ceil(threads / 128) * 128 <= REGISTERS_OF_A_MULTIPROCESSOR
 
 
 class Search:
@@ -66,7 +72,7 @@ class Search:
         stated = values.get("max_threads") or values.get("threads")
         threads = stated or values.get("threads_across", 32) * values.get("threads_down", 8)
         caps = {
-            max(cap for cap in self._caps if cap * threads * blocks <= REGISTERS_OF_A_MULTIPROCESSOR)
+            max(cap for cap in self._caps if registers_fit(cap, threads * blocks))
             for blocks in range(1, MOST_THREADS_OF_A_MULTIPROCESSOR // threads + 1)
         }
         kept: list[Candidate] = []
