@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 
 #include "runtime/kernel_host.h"
 
@@ -45,6 +46,9 @@ int halide_can_use_target_features(int count, const uint64_t* features) {
       (limited_to("avx2") && has_feature(features, halide_target_feature_avx512_skylake))) {
     return 0;
   }
+  // ThreadSanitizer cannot follow Halide's own lock, and takes a wait on it for a race.
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
   return halide_default_can_use_target_features(count, features);
 }
 

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <thread>
 
 #include "tests/support/images.h"
 #include "tools/scenes/scene.h"
@@ -32,6 +33,8 @@ TEST(Cpu, TheThreadCountBoundsTheThreadsAndDoesNotChangeTheBits) {
   };
   const auto pair = scenes::render(scenes::typical_scene(700, 120));
   const TvL1Options options{.warps = 2, .epsilon = 0.02};
+  // ThreadSanitizer starts a thread of its own with a process's first.
+  std::thread([] {}).join();
   const auto before = threads();
   TvL1 serial(Device::cpu(1), options);
   const Image expected = serial.compute(pair.first, pair.second);

@@ -12,13 +12,13 @@
 #include "runtime/cuda/driver.h"
 #include "tests/support/allocations.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker and the sanitizers choose these names
+// NOLINTBEGIN(*-reserved-identifier): the linker and the sanitizers choose these names
 extern "C" {
 int __real_posix_memalign(void** memory, std::size_t alignment, std::size_t bytes);
 int __wrap_posix_memalign(void** memory, std::size_t alignment, std::size_t bytes);
 [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(*-reserved-identifier)
 
 namespace haliflow::test {
 namespace {
@@ -159,7 +159,7 @@ bool Shortage::has_struck() const {
 }  // namespace haliflow::test
 
 // The linker sends the CPU backend's allocations here.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
+// NOLINTNEXTLINE(*-reserved-identifier)
 int __wrap_posix_memalign(void** memory, std::size_t alignment, std::size_t bytes) {
   haliflow::test::acquisitions.fetch_add(1, std::memory_order_relaxed);
   return haliflow::test::runs_short() ? ENOMEM : __real_posix_memalign(memory, alignment, bytes);
