@@ -31,17 +31,22 @@ class Task {
     }
   }
 
-  bool agrees(int size) { return same_bits(subject_.compute(inputs_[size]), expected_[size]); }
+  void check(int size) { compare(subject_.compute(inputs_[size]), size); }
   /// With a solver that is made for this call, on the stream of `host`.
-  bool agrees_afresh(int size, const Task& host) const {
-    return same_bits(make_subject(host.stream_).compute(inputs_[size]), expected_[size]);
+  void check_afresh(int size, const Task& host) const {
+    compare(make_subject(host.stream_).compute(inputs_[size]), size);
   }
 
  private:
   /// Each method has two threads, with different options.
+  const char* method() const { return kSubjects[thread_ % kSubjects.size()]; }
+
+  void compare(const Image& result, int size) const {
+    EXPECT_TRUE(same_bits(result, expected_[size])) << method() << " of thread " << thread_;
+  }
+
   Subject make_subject(const Stream& stream) const {
-    return {kSubjects[thread_ % kSubjects.size()], device_, stream,
-            thread_ < 8 ? 0 : 1 + thread_ % 2};
+    return {method(), device_, stream, thread_ < 8 ? 0 : 1 + thread_ % 2};
   }
 
   Device device_;
@@ -54,9 +59,10 @@ class Task {
 
 class Stress : public DeviceTest {
  protected:
-  Usage report(const char* when) const {
+  Usage report(std::int64_t compared) const {
     const Usage now = usage();
-    std::cout << "at the " << when << ": " << (now.host_bytes >> 10) << " KiB on the host";
+    std::cout << "after " << compared << " results: " << (now.host_bytes >> 10)
+              << " KiB on the host";
     if (!device().location().is_host()) {
       const runtime::ContextScope scope(
           static_cast<runtime::CudaBackend&>(device().backend()).context());
@@ -67,7 +73,7 @@ class Stress : public DeviceTest {
                 << " objects on the GPU (" << ((total - free) >> 20)
                 << " MiB with the driver's own and other processes')";
     }
-    std::cout << '\n';
+    std::cout << std::endl;
     return now;
   }
 };
@@ -77,6 +83,9 @@ TEST_P(Stress, SixteenThreadsOfMixedMethodsGiveTheirSerialResultsInFlatMemory) {
   using Clock = std::chrono::steady_clock;
   const char* asked = std::getenv("HALIFLOW_STRESS_SECONDS");
   const std::chrono::duration<double> duration(asked != nullptr ? std::stod(asked) : 0.2);
+  // Memory is printed after each, which tells a leak from a pool that fills. The first warms the
+  // driver's and the heap's own pools.
+  const int parts = asked != nullptr ? 10 : 2;
   watch(device());
   std::vector<Task> tasks;
   for (int thread = 0; thread < kThreads; ++thread) {
@@ -84,27 +93,24 @@ TEST_P(Stress, SixteenThreadsOfMixedMethodsGiveTheirSerialResultsInFlatMemory) {
   }
 
   std::atomic<std::int64_t> compared = 0;
-  std::atomic<std::int64_t> differing = 0;
   std::barrier rest(kThreads + 1);
   const auto work = [&](int thread) {
     Task& own = tasks[thread];
     std::mt19937 random(thread);
-    const auto count = [&](bool agrees) {
-      ++compared;
-      differing += agrees ? 0 : 1;
-    };
-    // The first part warms the driver's and the heap's own pools.
-    for (const double share : {0.1, 0.9}) {
-      const auto end = Clock::now() + share * duration;
+    for (int part = 0; part < parts; ++part) {
+      const auto end = Clock::now() + duration / parts;
       do {
         const int size = uniform(random, 0, kSizes - 1);
-        count(uniform(random, 0, 7) > 0
-                  ? own.agrees(size)
-                  : tasks[uniform(random, 0, kThreads - 1)].agrees_afresh(size, own));
+        if (uniform(random, 0, 7) > 0) {
+          own.check(size);
+        } else {
+          tasks[uniform(random, 0, kThreads - 1)].check_afresh(size, own);
+        }
+        ++compared;
       } while (Clock::now() < end);
       // The solver then holds the same graphs each time that memory is measured.
-      for (int size = 0; size < kSizes; ++size) {
-        count(own.agrees(size));
+      for (int size = 0; size < kSizes; ++size, ++compared) {
+        own.check(size);
       }
       rest.arrive_and_wait();
       rest.arrive_and_wait();
@@ -114,16 +120,18 @@ TEST_P(Stress, SixteenThreadsOfMixedMethodsGiveTheirSerialResultsInFlatMemory) {
   for (int thread = 0; thread < kThreads; ++thread) {
     threads.emplace_back(work, thread);
   }
-  rest.arrive_and_wait();
-  const Usage start = report("start");
-  rest.arrive_and_wait();
-  rest.arrive_and_wait();
-  report("end");
-  // Each thread's allocator keeps a cache.
-  expect_flat_since(start, kThreads << 18);
-  rest.arrive_and_wait();
-  std::cout << compared << " results compared, " << differing << " differ\n";
-  EXPECT_EQ(differing, 0);
+  Usage start;
+  for (int part = 0; part < parts; ++part) {
+    rest.arrive_and_wait();
+    const Usage now = report(compared);
+    if (part == 0) {
+      start = now;
+    } else if (part == parts - 1) {
+      // Each thread's allocator keeps a cache.
+      expect_flat_since(start, kThreads << 18);
+    }
+    rest.arrive_and_wait();
+  }
 }
 
 }  // namespace

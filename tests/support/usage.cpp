@@ -11,6 +11,7 @@
 
 #include "runtime/cuda/driver.h"
 #include "tests/support/allocations.h"
+#include "tests/support/sanitizers.h"
 
 // NOLINTBEGIN(*-reserved-identifier): the linker and the sanitizers choose these names
 extern "C" {
@@ -139,7 +140,10 @@ Usage usage() {
 
 void expect_flat_since(const Usage& before, std::int64_t host_slack) {
   const Usage now = usage();
-  EXPECT_LT(now.host_bytes, before.host_bytes + host_slack);
+  // compute-sanitizer keeps its own growing records in this process's heap.
+  if (!is_under_gpu_sanitizer()) {
+    EXPECT_LT(now.host_bytes, before.host_bytes + host_slack);
+  }
   EXPECT_LE(now.gpu_bytes, before.gpu_bytes);
   EXPECT_LE(now.gpu_objects, before.gpu_objects);
 }
