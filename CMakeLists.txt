@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 project(haliflow VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Optical flow, stereo, super-resolution and array operations")
 

@@ -30,9 +30,9 @@ struct Flags {
 
   bool takes_times() const { return measure == "time" || measure == "both-times"; }
   bool wants(const std::string& name) const {
-    const auto is_in_name = [&](const auto& part) { return name.find(part) != std::string::npos; };
+    const auto is_in_name = [&](const auto& part) { return name.contains(part); };
     return (filters.empty() || std::ranges::any_of(filters, is_in_name)) &&
-           (names.empty() || std::ranges::count(names, name) > 0);
+           (names.empty() || std::ranges::contains(names, name));
   }
 };
 

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "bench/workload.h"
 #include "runtime/backend.h"
@@ -161,8 +162,8 @@ Measurement Meter::kernels(const Case& timed) {
 void Meter::save(const Case& timed, const std::filesystem::path& folder) {
   const auto write = [&](const auto& images, const char* part, const char* extension) {
     create_directories(folder / part);
-    for (std::size_t i = 0; i < images.size(); ++i) {
-      write_image(folder / part / (std::to_string(i) + extension), images[i]);
+    for (const auto& [i, image] : std::views::enumerate(images)) {
+      write_image(folder / part / (std::to_string(i) + extension), image);
     }
   };
   const auto workload = make_workload(timed, device_, images_of(timed), 1);

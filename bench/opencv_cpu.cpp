@@ -32,8 +32,7 @@ PeerCall sgbm_call(int disparities, const Mats& pair) {
   constexpr int kSamples = 3 * kBlock * kBlock;
   const auto solver =
       cv::StereoSGBM::create(0, (disparities + 15) / 16 * 16, kBlock, 8 * kSamples, 32 * kSamples);
-  return pair_call(
-      "sgbm", pair, [=](auto&... images) { solver->compute(images...); }, kSixteenth);
+  return pair_call("sgbm", pair, [=](auto&... images) { solver->compute(images...); }, kSixteenth);
 }
 
 }  // namespace

@@ -60,11 +60,13 @@ std::optional<PeerCall> OpenCvCpu::array_call(const Case& timed, const std::vect
        [](const Mats& in, Mats& out) { cv::reduce(in[0], out[0], 1, cv::REDUCE_SUM, CV_32F); }},
       {"laplacian3", [](const Mats& in, Mats& out) { cv::Laplacian(in[0], out[0], -1, 3); }},
       {"gaussian_blur",
-       [](const Mats& in,
-          Mats& out) { cv::GaussianBlur(in[0], out[0], {13, 13}, 2, 2, cv::BORDER_REPLICATE); }},
+       [](const Mats& in, Mats& out) {
+         cv::GaussianBlur(in[0], out[0], {13, 13}, 2, 2, cv::BORDER_REPLICATE);
+       }},
       {"box_filter",
-       [](const Mats& in,
-          Mats& out) { cv::blur(in[0], out[0], {13, 13}, {-1, -1}, cv::BORDER_REPLICATE); }},
+       [](const Mats& in, Mats& out) {
+         cv::blur(in[0], out[0], {13, 13}, {-1, -1}, cv::BORDER_REPLICATE);
+       }},
       {"resize", [](const Mats& in, Mats& out) { cv::resize(in[0], out[0], out[0].size()); }},
       {"mul_spectrums",
        [](const Mats& in, Mats& out) { cv::mulSpectrums(in[0], in[1], out[0], 0); }},

@@ -174,8 +174,7 @@ class OpenCvCuda final : public Peer {
     add_binary("absdiff", [&](auto&&... images) { cuda::absdiff(images..., s); });
     add_binary("min", [&](auto&&... images) { cuda::min(images..., s); });
     add_binary("max", [&](auto&&... images) { cuda::max(images..., s); });
-    add_binary(
-        "compare", [&](auto&&... images) { cuda::compare(images..., cv::CMP_GT, s); }, 50);
+    add_binary("compare", [&](auto&&... images) { cuda::compare(images..., cv::CMP_GT, s); }, 50);
     for (const auto& entry :
          {std::pair("l1", cv::NORM_L1), {"l2", cv::NORM_L2}, {"infinity", cv::NORM_INF}}) {
       const int norm = entry.second;

@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/superres.hpp>
 #include <opencv2/video/tracking.hpp>
+#include <ranges>
 
 #include "bench/peer.h"
 #include "haliflow/opencv.h"
@@ -27,9 +28,7 @@ inline cv::Mat as_mat(const ImageView& image) {
 }
 
 inline std::vector<cv::Mat> as_mats(const std::vector<Image>& images) {
-  std::vector<cv::Mat> mats;
-  std::ranges::transform(images, std::back_inserter(mats), as_mat);
-  return mats;
+  return images | std::views::transform(as_mat) | std::ranges::to<std::vector>();
 }
 
 inline std::vector<cv::Mat> as_grey(const std::vector<Image>& images) {

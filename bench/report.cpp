@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <limits>
+#include <print>
 #include <set>
 #include <sstream>
 
@@ -20,25 +20,25 @@ void print_times(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     worst_first.emplace(share_of_required(row), row);
   }
-  std::printf("%-44s %10s %8s %8s %10s %-9s %9s %9s %5s\n", "case", "ms", "bytes/px", "of copy",
-              "OpenCV ms", "", "speed-up", "required", "goal");
+  std::println("{:<44} {:>10} {:>8} {:>8} {:>10} {:<9} {:>9} {:>9} {:>5}", "case", "ms", "bytes/px",
+               "of copy", "OpenCV ms", "", "speed-up", "required", "goal");
   for (const auto& [share, row] : worst_first) {
-    std::printf("%-44s %10.4g", row.timed.name().c_str(), row.milliseconds());
+    std::print("{:<44} {:10.4g}", row.timed.name(), row.milliseconds());
     if (row.measured.share_of_copy > 0) {
-      std::printf(" %8s %7.0f%%", "", 100 * row.measured.share_of_copy);
+      std::print(" {:>8} {:7.0f}%", "", 100 * row.measured.share_of_copy);
     } else {
-      std::printf(" %8.1f %8s", static_cast<double>(row.measured.workspace_bytes) / row.pixels(),
-                  "");
+      std::print(" {:8.1f} {:>8}", static_cast<double>(row.measured.workspace_bytes) / row.pixels(),
+                 "");
     }
     if (row.target) {
-      std::printf(" %10.4g %-9s %8.2fx", row.target->milliseconds,
-                  row.is_recorded() ? "recorded" : "this run", row.speedup());
+      std::print(" {:10.4g} {:<9} {:8.2f}x", row.target->milliseconds,
+                 row.is_recorded() ? "recorded" : "this run", row.speedup());
     }
     if (row.target && row.target->required > 0) {
-      std::printf(" %9g %5g%s", row.target->required, row.target->goal,
-                  row.speedup() < row.target->required ? "  too slow" : "");
+      std::print(" {:9g} {:5g}{}", row.target->required, row.target->goal,
+                 row.speedup() < row.target->required ? "  too slow" : "");
     }
-    std::printf("\n");
+    std::println();
   }
 }
 
@@ -74,37 +74,37 @@ void print_scores(const std::vector<Row>& rows, const std::string& metric) {
     return;
   }
   const auto width = [](const std::string& sample) { return std::max<int>(8, sample.size()); };
-  std::printf("\n%-34s", metric.c_str());
+  std::print("\n{:<34}", metric);
   for (const std::string& sample : samples) {
-    std::printf(" %*s", width(sample), sample.c_str());
+    std::print(" {:>{}}", sample, width(sample));
   }
-  std::printf(" %8s\n", "mean");
+  std::println(" {:>8}", "mean");
   for (const auto& [method, by_sample] : lines) {
-    std::printf("%-34s", method.c_str());
+    std::print("{:<34}", method);
     std::vector<double> scores;
     for (const std::string& sample : samples) {
       if (by_sample.contains(sample)) {
-        std::printf(" %*.3f", width(sample), scores.emplace_back(by_sample.at(sample)));
+        std::print(" {:{}.3f}", scores.emplace_back(by_sample.at(sample)), width(sample));
       } else {
-        std::printf(" %*s", width(sample), "");
+        std::print(" {:>{}}", "", width(sample));
       }
     }
     if (scores.size() == samples.size()) {
-      std::printf(" %8.3f", mean_score(metric, scores));
+      std::print(" {:8.3f}", mean_score(metric, scores));
     }
-    std::printf("\n");
+    std::println();
   }
 }
 
 void print_standing(const Standing& standing, const Baseline& baseline) {
   if (standing.rows > 0) {
-    std::printf("\n%d of %d rows meet their requirement; the baseline has %zu\n",
-                standing.meet_requirement, standing.rows, baseline.size());
+    std::print("\n{} of {} rows meet their requirement; the baseline has {}\n",
+               standing.meet_requirement, standing.rows, baseline.size());
   }
   if (standing.solver_rows > 0) {
-    std::printf(
-        "speed-up over goal: %.1f%%, the geometric mean of %d rows of flow, stereo and "
-        "super-resolution\n",
+    std::println(
+        "speed-up over goal: {:.1f}%, the geometric mean of {} rows of flow, stereo and "
+        "super-resolution",
         100 * standing.share_of_goal, standing.solver_rows);
   }
 }
@@ -115,14 +115,14 @@ void print_cliffs(std::vector<Cliff> cliffs) {
   }
   std::ranges::sort(cliffs, std::greater(),
                     [](const Cliff& cliff) { return cliff.ratio / cliff.limit; });
-  std::printf("\n%-44s %-10s %9s %6s\n", "time for each pixel of", "over", "ratio", "limit");
+  std::println("\n{:<44} {:<10} {:>9} {:>6}", "time for each pixel of", "over", "ratio", "limit");
   for (const Cliff& cliff : cliffs) {
-    std::printf("%-44s %-10s %9.3f %6g%s\n", (cliff.method + "/" + cliff.shape.name()).c_str(),
-                cliff.neighbour.name().c_str(), cliff.ratio, cliff.limit,
-                cliff.ratio > cliff.limit ? "  a cliff" : "");
+    std::println("{:<44} {:<10} {:9.3f} {:6g}{}", cliff.method + "/" + cliff.shape.name(),
+                 cliff.neighbour.name(), cliff.ratio, cliff.limit,
+                 cliff.ratio > cliff.limit ? "  a cliff" : "");
   }
-  std::printf(
-      "%td of %zu ratios are within their limits\n",
+  std::println(
+      "{} of {} ratios are within their limits",
       std::ranges::count_if(cliffs, [](const Cliff& cliff) { return cliff.ratio <= cliff.limit; }),
       cliffs.size());
 }

@@ -1,5 +1,5 @@
 # An application's own array kernels. The installed package has this file too.
-cmake_policy(VERSION 3.22...3.28)
+cmake_policy(VERSION 4.4)
 
 # haliflow_add_fused(NAME SOURCE TYPE type [RESULT type|sum])
 #

@@ -1,6 +1,6 @@
 # cmake -DRECORD=FOLDER -P this: notes that the kernels in FOLDER were made from these sources.
 # cmake -DCHECK=FOLDER -P this: fails unless they were.
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 file(GLOB_RECURSE unread RELATIVE ${root} ${root}/generators/* ${root}/schedules/*)

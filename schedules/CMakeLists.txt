@@ -16,7 +16,7 @@ target_link_libraries(haliflow_schedules PUBLIC Halide::Halide haliflow_settings
 # Generators run for moments, so their own compile time counts for more than their speed.
 target_compile_options(haliflow_schedules PUBLIC -O0)
 target_precompile_headers(haliflow_schedules PRIVATE <Halide.h>)
-target_compile_features(haliflow_schedules PUBLIC cxx_std_20)
+target_compile_features(haliflow_schedules PUBLIC cxx_std_23)
 
 add_library(haliflow_array_schedules STATIC array/instructions.cpp array/fold.cpp array/last_block.cpp array/map.cpp
                                             array/marked_loops.cpp array/wide_access.cpp)

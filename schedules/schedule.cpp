@@ -48,7 +48,7 @@ Schedule::Schedule(const std::string& tuning, const std::string& fixed,
 int Schedule::tuned(const std::string& name, const std::vector<int>& choices) {
   space_[name] = choices;
   const int value = tuning_.contains(name) ? tuning_[name] : choices.front();
-  _halide_user_assert(std::ranges::count(choices, value) > 0)
+  _halide_user_assert(std::ranges::contains(choices, value))
       << "schedules/tables: " << name << " is " << value << ", but must be one of"
       << spaced(choices) << "\n";
   return value;

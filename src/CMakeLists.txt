@@ -52,7 +52,8 @@ add_library(
   tvl1/tvl1.cpp
   views.cpp)
 add_library(haliflow::haliflow ALIAS haliflow)
-target_compile_features(haliflow PUBLIC cxx_std_20)
+# Applications include the public headers in .cu files, and nvcc stops at C++20.
+target_compile_features(haliflow INTERFACE cxx_std_20)
 target_include_directories(haliflow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(haliflow PRIVATE haliflow_kernels $<BUILD_INTERFACE:haliflow_runtime_headers>)
 add_dependencies(haliflow haliflow_kernel_digest)

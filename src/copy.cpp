@@ -55,7 +55,7 @@ Device device_between(const ImageView& from, const ImageView& to) {
 
 void enqueue_copy(const ImageView& from, const MutableImageView& to, const Stream& stream) {
   const Device device = device_between(from, to);
-  const auto copy_runs = [&](int y, std::ptrdiff_t Strides::*pitch, std::size_t bytes, int runs) {
+  const auto copy_runs = [&](int y, std::ptrdiff_t Strides::* pitch, std::size_t bytes, int runs) {
     device.backend().enqueue_copy(
         {from.address(0, y), static_cast<std::size_t>(from.strides().*pitch), to.address(0, y),
          static_cast<std::size_t>(to.strides().*pitch), bytes, static_cast<std::size_t>(runs)},

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <functional>
 
 #include "generators/taps.h"
 #include "runtime/backend.h"
@@ -11,7 +11,7 @@ namespace haliflow {
 namespace {
 
 Weights normalised(Weights weights) {
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double total = std::ranges::fold_left(weights, 0.0, std::plus());
   for (double& weight : weights) {
     weight /= total;
   }

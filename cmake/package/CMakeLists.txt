@@ -8,7 +8,7 @@ set(fusion_dir ${CMAKE_INSTALL_DATADIR}/haliflow)
 # Its own link to the static library brings the kernels and the formats' libraries.
 add_library(haliflow_shared SHARED $<TARGET_OBJECTS:haliflow>)
 target_link_libraries(haliflow_shared PRIVATE haliflow)
-target_compile_features(haliflow_shared PUBLIC cxx_std_20)
+target_compile_features(haliflow_shared INTERFACE cxx_std_20)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(haliflow_shared PRIVATE LINKER:--version-script=${exports})
 # Before 1.0, each minor version may change the ABI.

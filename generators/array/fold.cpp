@@ -126,8 +126,8 @@ class FoldKernel : public ArrayKernel<FoldKernel> {
   /// From `count` by `rows` lanes to a total for each channel.
   void merge_lanes(LaneMerger& tree, int count, int rows, const Expr& period) const {
     const Fold::Kind kind = fold_.kind;
-    tree.columns(t, block) = merged(
-        kind, [&](int row) { return elements(tree.lanes(t, row, block)); }, rows);
+    tree.columns(t, block) =
+        merged(kind, [&](int row) { return elements(tree.lanes(t, row, block)); }, rows);
     // Lanes 12 apart have the same channel.
     const int classes = std::min(count, 12);
     tree.classes(t, block) = merged(

@@ -127,10 +127,8 @@ Map map_named(const std::string& name) {
          return exactly(in[2] + cast(in.result, in[0]) * cast(in.result, in[1]));
        })},
       {"blend",
-       {blend,
-        [](Type from, Type) {
-          return std::vector{from, from, Halide::Float(32), Halide::Float(32)};
-        }}},
+       {blend, [](Type from,
+                  Type) { return std::vector{from, from, Halide::Float(32), Halide::Float(32)}; }}},
       {"spectra", {complex_spectra}},
       {"packed_spectra", {packed_spectra}},
       {"laplacian_1", laplacian_of(1)},
@@ -141,9 +139,7 @@ Map map_named(const std::string& name) {
        {[](const Operands& in) {
           return select(in[2] != 0, in[0], in.flags != 0, in[1], cast(in.result, 0));
         },
-        [](Type from, Type) {
-          return std::vector{from, from, Halide::UInt(8), from};
-        }}},
+        [](Type from, Type) { return std::vector{from, from, Halide::UInt(8), from}; }}},
       {"merge", {merge}}};
   return maps.at(name);
 }

@@ -79,7 +79,9 @@ class BasicImageView {
   /// Interleaved pixels without gaps.
   BasicImageView(Void* data, const ImageFormat& format, Location location = Location::host())
       : BasicImageView(data, format, Strides::interleaved(format), location) {}
-  operator BasicImageView<const void>() const requires(!std::is_const_v<Void>) {
+  operator BasicImageView<const void>() const
+    requires(!std::is_const_v<Void>)
+  {
     return {data_, format_, strides_, location_};
   }
 

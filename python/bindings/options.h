@@ -65,7 +65,7 @@ Options overridden(Options options, const Flags<Options>& flags, const nb::kwarg
       refuse_type("an option", keyword, "must be one of " + known);
     }
     std::visit(
-        [&]<typename T>(T Options::*field) {
+        [&]<typename T>(T Options::* field) {
           options.*field = option_from<T>(override.second, keyword);
         },
         flag->field);
@@ -80,7 +80,7 @@ nb::dict keywords_of(const Options& options, const Flags<Options>& flags) {
   for (const auto& flag : flags) {
     const std::string keyword = keyword_for(flag.name);
     std::visit(
-        [&]<typename T>(T Options::*field) {
+        [&]<typename T>(T Options::* field) {
           if constexpr (std::is_enum_v<T>) {
             keywords[keyword.c_str()] = command::names_for(T{})[static_cast<int>(options.*field)];
           } else {

@@ -66,9 +66,8 @@ inline nb::tuple rebuilt_from(nb::handle self, const nb::dict& keywords) {
 template <typename Class, typename Keywords>
 void add_description(Class& bound, const Keywords& keywords) {
   using Self = Class::Type;
-  bound
-      .def_prop_ro(
-          "device", [](const Self& self) { return self.device.name(); }, "cpu or cuda:N.")
+  bound.def_prop_ro(
+           "device", [](const Self& self) { return self.device.name(); }, "cpu or cuda:N.")
       .def_prop_ro(
           "options",
           [keywords](const Self& self) -> nb::typed<nb::dict, nb::str, Unchecked> {

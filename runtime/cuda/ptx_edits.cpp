@@ -23,7 +23,7 @@ std::string with_early_start(std::string ptx) {
   ptx.replace(version, ptx.find('\n', version) - version, "7.8");
   ptx = replaced(std::move(ptx), "sm_70", "sm_90");
   constexpr std::string_view kEntry = "\n.visible .entry ";
-  if (ptx.find(kEntry) == std::string::npos) {
+  if (!ptx.contains(kEntry)) {
     throw DeviceError("a kernel's PTX has no entry to put the wait in");
   }
   for (std::size_t at = 0; (at = ptx.find(kEntry, at)) != std::string::npos;) {

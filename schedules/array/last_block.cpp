@@ -122,7 +122,7 @@ class JoinLaunches : public ir::IRMutator {
       return ir::Evaluate::make(0);
     }
     Stmt launch = joined(*loop);
-    for (; !first_lets_.empty() && std::ranges::count(lets_, first_lets_.back()) == 0;
+    for (; !first_lets_.empty() && !std::ranges::contains(lets_, first_lets_.back());
          first_lets_.pop_back()) {
       launch = ir::LetStmt::make(first_lets_.back()->name, first_lets_.back()->value, launch);
     }

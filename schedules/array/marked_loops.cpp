@@ -32,8 +32,7 @@ class RewriteMarked : public ir::IRMutator {
   using IRMutator::visit;
 
   Stmt visit(const ir::For* loop) override {
-    const ir::ScopedValue<bool> scope(is_marked_,
-                                      is_marked_ || loop->name.find(mark_) != std::string::npos);
+    const ir::ScopedValue<bool> scope(is_marked_, is_marked_ || loop->name.contains(mark_));
     const int loops_before = ++loops_;
     Stmt body = mutate(loop->body);
     if (is_marked_ && loops_ == loops_before) {

@@ -73,9 +73,9 @@ class TrimLastBand : public ir::IRMutator {
   using IRMutator::visit;
 
   ir::Stmt visit(const ir::For* loop) override {
-    if (loop->name.find(place_.y.name()) != std::string::npos) {
+    if (loop->name.contains(place_.y.name())) {
       excess_ = max((ir::int_variable(loop->name) + 1) * place_.x.extent() - height_, 0);
-    } else if (loop->name.find(place_.x.name()) != std::string::npos) {
+    } else if (loop->name.contains(place_.x.name())) {
       return ir::rebuilt(*loop, loop->extent - excess_, loop->body);
     }
     return IRMutator::visit(loop);

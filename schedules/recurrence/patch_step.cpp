@@ -51,7 +51,7 @@ class PatchStep::CallLowering : public ir::IRMutator {
       return axis < call->args.size() ? constant(ir::substitute(in_patch_, call->args[axis])) : 0;
     };
     const Cell cell{call->name, call->value_index, coordinate(2), coordinate(0), coordinate(1)};
-    const bool held = std::ranges::count(step_.held_, call->name) > 0;
+    const bool held = std::ranges::contains(step_.held_, call->name);
     return held ? step_.read(cell) : step_.evaluate(Func(ir::Function(call->func)), cell);
   }
 

@@ -34,9 +34,8 @@ void ArrayOps::apply(const Fused& expression, const ImageView& a, const ImageVie
   if (expression.is_summed) {
     array::check_numbers(*launcher_, out, channels);
     const auto kernel = kernel_like<array::FoldFunction>(array::Operation::sum, expression);
-    launcher_->run([&] {
-      array::fold_whole(*launcher_, {kernel, a, b, false, channels, all}, out);
-    });
+    launcher_->run(
+        [&] { array::fold_whole(*launcher_, {kernel, a, b, false, channels, all}, out); });
     return;
   }
   launcher_->check_output(out, a.format(), expression.result, channels);

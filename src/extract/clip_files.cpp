@@ -56,7 +56,7 @@ std::vector<fs::path> ClipFiles::existing(SaveType type) const {
     const std::string stem = file.stem();
     std::int64_t number = 0;
     std::from_chars(&stem[stem.rfind('_') + 1], stem.data() + stem.size(), number);
-    return std::ranges::count(paths_of(number), file) == 0;
+    return !std::ranges::contains(paths_of(number), file);
   });
   std::ranges::sort(files);
   return files;

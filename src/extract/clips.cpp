@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 std::vector<fs::path> read_list(const fs::path& list) {
   io::InputFile file(list);
   const std::string bytes = file.read_string(file.size());
-  if (bytes.find('\0') != std::string::npos) {
+  if (bytes.contains('\0')) {
     throw io::Fault("it is UTF-16 or not text: save it as UTF-8");
   }
   std::vector<fs::path> paths;

@@ -1,8 +1,8 @@
 #include "src/extract/ledger.h"
 
 #include <algorithm>
+#include <format>
 #include <fstream>
-#include <iomanip>
 #include <optional>
 #include <sstream>
 #include <string>
@@ -22,18 +22,13 @@ constexpr const char* kSealExtension = ".done";
 constexpr const char* kForeignMarkNote = "foreign-mark";
 
 std::string options_for(SaveType type, const Settings& settings) {
-  std::ostringstream text;
-  text << std::setprecision(12) << "--nw " << settings.new_width << " --nh " << settings.new_height
-       << " --ns " << settings.new_short;
+  const std::string size = std::format("--nw {} --nh {} --ns {}", settings.new_width,
+                                       settings.new_height, settings.new_short);
   if (settings.step == 0) {
-    text << " --full-scale " << settings.full_scale;
-    return text.str();
+    return std::format("{} --full-scale {:.12g}", size, settings.full_scale);
   }
-  if (type == SaveType::jpg) {
-    text << " --bound " << settings.bound;
-  }
-  text << settings.method;
-  return text.str();
+  return size + (type == SaveType::jpg ? std::format(" --bound {:.12g}", settings.bound) : "") +
+         settings.method;
 }
 
 void write_text(const fs::path& path, const std::string& text, const fs::path& records) {

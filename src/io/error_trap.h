@@ -3,6 +3,7 @@
 #include <csetjmp>
 #include <exception>
 #include <string>
+#include <utility>
 
 #include "src/io/fault.h"
 
@@ -35,7 +36,7 @@ class ErrorTrap {
   /// From a callback, makes `run` throw a Fault with the library's message.
   [[noreturn]] void raise(const char* prefix, const char* message) {
     in_callback([&] { throw Fault(std::string(prefix) + message); });
-    __builtin_unreachable();
+    std::unreachable();
   }
 
  private:

@@ -70,7 +70,7 @@ bool is_named_as_image(const fs::path& file) {
   constexpr std::array<std::string_view, 11> kExtensions = {
       ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".pnm", ".pfm", ".npy"};
   return !file.filename().string().starts_with('.') &&
-         std::ranges::count(kExtensions, lower_case_extension(file)) > 0;
+         std::ranges::contains(kExtensions, lower_case_extension(file));
 }
 
 bool is_named_as_flow(const fs::path& file) {

@@ -10,7 +10,7 @@
 namespace haliflow::io {
 
 InputFile::InputFile(const std::filesystem::path& path) : stream_(std::fopen(path.c_str(), "rbe")) {
-  struct stat status {};
+  struct stat status{};
   if (!stream_ || fstat(fileno(stream()), &status) != 0) {
     throw system_fault();
   }

@@ -54,7 +54,7 @@ std::string_view value_of(std::string_view dictionary, std::string_view key) {
 /// From text such as '<f4': the byte order, the kind of number and its bytes.
 void parse_element_type(std::string_view text, Header& header) {
   const auto is_one_of = [&](std::size_t index, std::string_view letters) {
-    return index < text.size() && letters.find(text[index]) != std::string_view::npos;
+    return index < text.size() && letters.contains(text[index]);
   };
   if (!is_one_of(0, "'\"") || !is_one_of(1, "<>|=") || !is_one_of(2, "buif") ||
       !is_one_of(3, text[2] == 'b' ? "1" : "1248") || !is_one_of(4, "'\"")) {

@@ -117,8 +117,7 @@ TEST_P(ArrayMixing, ABlendOfBytesKeepsItsFractionInAFloatOutput) {
   const ImageView weights = filled(SampleType::f32, 1);
   const MutableImageView out = filled(SampleType::f32, 0);
   ops().blend(filled(SampleType::u8, 1), filled(SampleType::u8, 2), weights, weights, out);
-  EXPECT_TRUE(has(
-      out, [](int, int, int) { return 1.5; }, 1e-4));
+  EXPECT_TRUE(has(out, [](int, int, int) { return 1.5; }, 1e-4));
 }
 
 TEST_P(ArrayMixing, SplitAndMergeKeepEveryBit) {

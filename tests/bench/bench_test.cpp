@@ -91,11 +91,8 @@ TEST(Benchmark, WrongResultsAreRefused) {
                           [calls = 0](Operators& ops, const Arrays& arrays) mutable {
                             ops.add(arrays.in[0], ++calls, arrays.out[0]);
                           }};
-  EXPECT_THAT(
-      [&] {
-        meter.measure(array_case(erratic, "", {16, 16}), false);
-      },
-      ThrowsMessage<Error>(HasSubstr("is wrong")));
+  EXPECT_THAT([&] { meter.measure(array_case(erratic, "", {16, 16}), false); },
+              ThrowsMessage<Error>(HasSubstr("is wrong")));
 
   Case still = named(preset_sweep({{64, 64}}), "farneback_fast/64x64");
   still.images = [first = still.images(inputs)[0]](Inputs&) { return std::vector{first, first}; };

@@ -1,5 +1,5 @@
 # The shared library must export what the public headers declare, and nothing else.
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 
 file(GLOB headers ${INCLUDE}/haliflow/*.h)
 foreach(header IN LISTS headers)

@@ -74,7 +74,7 @@ TEST_F(SuperresCommand, FewerChannelsAreWidenedAndMoreBeginANewClip) {
   Clip expected;
   for (const Clip& clip : {Clip{saved[0]}, Clip{saved[1], as(Channels::rgb, 2, 0)},
                            Clip{saved[3], as(Channels::rgba, 3, 5)}}) {
-    std::ranges::copy(enlarge(Device::cpu(), {}, clip), std::back_inserter(expected));
+    expected.append_range(enlarge(Device::cpu(), {}, clip));
   }
   expect_results(expected);
 }

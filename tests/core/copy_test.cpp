@@ -29,15 +29,10 @@ TEST(Views, BadOnesAreRefusedByName) {
   EXPECT_THAT([&] { copy(image, Image({8, 4})); }, is_refused_with("8x4 u8 grey", "8x4 u16 grey"));
   EXPECT_THAT([&] { copy(ImageView(nullptr, image.format()), image); },
               is_refused_with("from", "null"));
+  EXPECT_THAT([&] { copy(ImageView(image.data(), image.format(), Strides{17, 2, 2}), image); },
+              is_refused_with("multiples"));
   EXPECT_THAT(
-      [&] {
-        copy(ImageView(image.data(), image.format(), Strides{17, 2, 2}), image);
-      },
-      is_refused_with("multiples"));
-  EXPECT_THAT(
-      [&] {
-        copy(ImageView(image.data(), image.format(), Strides{1L << 40, 2, 2}), image);
-      },
+      [&] { copy(ImageView(image.data(), image.format(), Strides{1L << 40, 2, 2}), image); },
       is_refused_with("2^31"));
   EXPECT_THAT([&] { image.crop(5, 0, 4, 4); }, is_refused_with("crop", "8x4"));
 }

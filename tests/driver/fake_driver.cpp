@@ -97,7 +97,7 @@ struct Machine {
   std::deque<CUmod_st> modules;
 }& machine = *new Machine;
 
-/// GCC 12's LeakSanitizer can crash on the storage that a loaded library would otherwise get.
+/// LeakSanitizer can crash on the storage that a loaded library would otherwise get.
 [[gnu::tls_model("initial-exec")]] thread_local int contexts = 0;
 
 CUresult anywhere(const std::function<CUresult()>& call) {
@@ -263,8 +263,8 @@ FAKE(cuMemFreeHost)(void* memory) {
 FAKE(cuMemGetInfo)(std::size_t* free, std::size_t* total) {
   return simply([&] { *free = (*total = machine.total_bytes) - machine.used_bytes; });
 }
-FAKE(cuPointerGetAttributes)
-(unsigned /*count*/, CUpointer_attribute* /*questions*/, void** answers, CUdeviceptr address) {
+FAKE(cuPointerGetAttributes)(unsigned /*count*/, CUpointer_attribute* /*questions*/, void** answers,
+                             CUdeviceptr address) {
   return simply([&] { *static_cast<CUdeviceptr*>(*answers) = is_live(address) ? address : 0; });
 }
 
@@ -328,9 +328,8 @@ FAKE(cuEventSynchronize)(CUevent event) {
   return simply([&] { event->work->run_until(event->position); });
 }
 
-FAKE(cuModuleLoadDataEx)
-(CUmodule* module, const void* ptx, unsigned /*count*/, CUjit_option* /*options*/,
- void** /*values*/) {
+FAKE(cuModuleLoadDataEx)(CUmodule* module, const void* ptx, unsigned /*count*/,
+                         CUjit_option* /*options*/, void** /*values*/) {
   return in_context([&] {
     *module = &machine.modules.emplace_back();
     (*module)->ptx = static_cast<const char*>(ptx);
@@ -357,8 +356,8 @@ FAKE(cuModuleGetFunction)(CUfunction* function, CUmodule module, const char* nam
 FAKE(cuFuncSetAttribute)(CUfunction function, CUfunction_attribute /*which*/, int value) {
   return simply([&] { function->shared_bytes = value; });
 }
-FAKE(cuLaunchKernelEx)
-(const CUlaunchConfig* shape, CUfunction function, void** arguments, void** /*extra*/) {
+FAKE(cuLaunchKernelEx)(const CUlaunchConfig* shape, CUfunction function, void** arguments,
+                       void** /*extra*/) {
   Addresses addresses;
   const CUresult result = add_arguments(addresses, function, shape->sharedMemBytes, arguments);
   return result == CUDA_SUCCESS ? enqueue(shape->hStream, [=] { touch(addresses); }) : result;
@@ -371,14 +370,14 @@ FAKE(cuGraphDestroy)(CUgraph graph) {
   delete graph;
   return CUDA_SUCCESS;
 }
-FAKE(cuGraphConditionalHandleCreate)
-(CUgraphConditionalHandle* handle, CUgraph /*graph*/, CUcontext /*context*/, unsigned /*value*/,
- unsigned /*flags*/) {
+FAKE(cuGraphConditionalHandleCreate)(CUgraphConditionalHandle* handle, CUgraph /*graph*/,
+                                     CUcontext /*context*/, unsigned /*value*/,
+                                     unsigned /*flags*/) {
   return simply([&] { *handle = 1; });
 }
-FAKE(cuGraphAddNode_v2)
-(CUgraphNode* /*added*/, CUgraph graph, const CUgraphNode* /*after*/,
- const CUgraphEdgeData* /*edges*/, std::size_t /*count*/, CUgraphNodeParams* node) {
+FAKE(cuGraphAddNode_v2)(CUgraphNode* /*added*/, CUgraph graph, const CUgraphNode* /*after*/,
+                        const CUgraphEdgeData* /*edges*/, std::size_t /*count*/,
+                        CUgraphNodeParams* node) {
   if (node->type == CU_GRAPH_NODE_TYPE_KERNEL) {
     const auto& kernel = node->kernel;
     return add_arguments(graph->addresses, kernel.func, kernel.sharedMemBytes, kernel.kernelParams);
@@ -388,8 +387,8 @@ FAKE(cuGraphAddNode_v2)
   }
   return simply([&] { node->conditional.phGraph_out = &graph->body; });
 }
-FAKE(cuGraphInstantiateWithFlags)
-(CUgraphExec* executable, CUgraph graph, unsigned long long /*flags*/) {
+FAKE(cuGraphInstantiateWithFlags)(CUgraphExec* executable, CUgraph graph,
+                                  unsigned long long /*flags*/) {
   return simply(
       [&] { *executable = new CUgraphExec_st{std::make_shared<Addresses>(graph->addresses)}; });
 }

@@ -27,8 +27,7 @@ class ProcessTest : public CommandTest {
     program_ = this_program();
     const Outcome outcome = run("--gtest_color=no --gtest_filter='" + filter + "'");
     EXPECT_TRUE(outcome.status == 0 && outcome.errors.empty() &&
-                outcome.output.find("[       OK ]") != std::string::npos &&
-                outcome.output.find("[  SKIPPED ]") == std::string::npos)
+                outcome.output.contains("[       OK ]") && !outcome.output.contains("[  SKIPPED ]"))
         << "status " << outcome.status << '\n'
         << outcome.output << outcome.errors;
   }

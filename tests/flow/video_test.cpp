@@ -52,11 +52,8 @@ TEST_P(Video, ABadFrameIsRefusedAndTheVideoGoesOn) {
   FlowSolver solver = make("fast");
   EXPECT_THAT([&] { solver.compute_next(u8(0)); }, is_refused_with("first pair"));
   solver.compute(u8(0), u8(1));
-  EXPECT_THAT(
-      [&] {
-        solver.compute_next(Image({90, 71}));
-      },
-      is_refused_with("next frame", "90x71", "90x70"));
+  EXPECT_THAT([&] { solver.compute_next(Image({90, 71})); },
+              is_refused_with("next frame", "90x71", "90x70"));
   EXPECT_TRUE(same_bits(solver.compute_next(u8(2)), make("fast").compute(u8(1), u8(2))));
 }
 

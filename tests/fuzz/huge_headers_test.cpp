@@ -55,11 +55,8 @@ class HugeHeader : public FolderTest {
 };
 
 TEST_F(HugeHeader, Flo) {
-  expect_refused(
-      [](uint32_t width, uint32_t height) {
-        return "PIEH" + bytes_of({width, height});
-      },
-      read_flow);
+  expect_refused([](uint32_t width, uint32_t height) { return "PIEH" + bytes_of({width, height}); },
+                 read_flow);
 }
 
 TEST_F(HugeHeader, PgmPpmAndPfm) {

@@ -26,9 +26,8 @@ void insist(bool holds, const char* rule) {
 
 std::string meaning_of(const Image& image) {
   std::vector<float> values;
-  with_sample_type(image.type(), [&]<typename T>(T /*type*/) {
-    std::ranges::copy(io::samples_of<T>(image), std::back_inserter(values));
-  });
+  with_sample_type(image.type(),
+                   [&]<typename T>(T /*type*/) { values.append_range(io::samples_of<T>(image)); });
   return fuzz::meaning_of(image.format(), values);
 }
 

@@ -14,7 +14,7 @@ SCHEDULES = Path(__file__).resolve().parents[2] / "schedules"
 WORDS = [b"", b"-", b"0", b".0", b"e1", b"9" * 20, b'"', b",", b";", b"[", b"}", b"\0", b"\xff"]
 WORDS += [b"\\n", b"\\u0000", b"//", b"true", b"null", b'"7"', b'"run": 3,', b'"fold": {},']
 PRINT_ROWS = """
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 include(${CMAKE_CURRENT_LIST_DIR}/tuning.cmake)
 get_property(rows GLOBAL PROPERTY haliflow_table_rows_cpu)
 foreach(row IN LISTS rows)

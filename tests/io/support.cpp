@@ -12,7 +12,7 @@ namespace {
 
 void expect_one_line_naming(const fs::path& path, const std::string& message) {
   EXPECT_THAT(message, HasSubstr(path.string()));
-  EXPECT_EQ(message.find('\n'), std::string::npos) << message;
+  EXPECT_FALSE(message.contains('\n')) << message;
 }
 
 }  // namespace

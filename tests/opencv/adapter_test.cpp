@@ -16,9 +16,7 @@ auto is_refused_with(const std::string& words) {
 }
 
 template <typename Argument>
-concept HasMat = requires {
-  mat_of(std::declval<Argument>());
-};
+concept HasMat = requires { mat_of(std::declval<Argument>()); };
 static_assert(HasMat<Image&> && HasMat<ImageView> && !HasMat<Image>);
 
 TEST(OpenCvAdapter, MapsEveryTypeBothWays) {
@@ -110,11 +108,8 @@ TEST(OpenCvAdapter, RefusesMatricesThatAreNoImages) {
   EXPECT_THAT([] { view_of(cv::Mat()); }, is_refused_with("empty"));
   EXPECT_THAT([] { view_of(cv::Mat(2, 2, CV_16FC1)); }, is_refused_with("CV_16FC1"));
   EXPECT_THAT([] { view_of(cv::Mat(2, 2, CV_8UC(5))); }, is_refused_with("5 channels"));
-  EXPECT_THAT(
-      [] {
-        view_of(cv::Mat(std::vector{2, 2, 2}, CV_8UC1));
-      },
-      is_refused_with("3 dimensions"));
+  EXPECT_THAT([] { view_of(cv::Mat(std::vector{2, 2, 2}, CV_8UC1)); },
+              is_refused_with("3 dimensions"));
 }
 
 TEST(OpenCvAdapter, RefusesViewsThatAreNoMatrices) {

@@ -20,9 +20,8 @@ class IngestStage : public StageTest {
     const Planes pair = blank({first.width(), first.height()}, 2);
     const ScatteredImage scattered_first(first, device().location(), random_);
     const ScatteredImage scattered_second(second, device().location(), random_);
-    port.run({}, {}, [&] {
-      stage.enqueue({scattered_first.view(), scattered_second.view()}, pair);
-    });
+    port.run({}, {},
+             [&] { stage.enqueue({scattered_first.view(), scattered_second.view()}, pair); });
     return pair;
   }
 

@@ -116,16 +116,10 @@ TEST_P(StereoContract, BadImagesAreRefusedAndTheMatcherGoesOn) {
               is_refused_with("right image", "89x70", "90x70"));
   EXPECT_THAT([&] { matcher.compute(uniform_flow(90, 70, 0, 0), pair_.right); },
               is_refused_with("left image", "grey or colour"));
-  EXPECT_THAT(
-      [&] {
-        matcher.enqueue(pair_.left, pair_.right, Image({90, 70}));
-      },
-      is_refused_with("disparity", "f32"));
-  EXPECT_THAT(
-      [&] {
-        matcher.enqueue(pair_.left, pair_.right, pair_.truth, {}, Image({9, 7}));
-      },
-      is_refused_with("mask", "90x70"));
+  EXPECT_THAT([&] { matcher.enqueue(pair_.left, pair_.right, Image({90, 70})); },
+              is_refused_with("disparity", "f32"));
+  EXPECT_THAT([&] { matcher.enqueue(pair_.left, pair_.right, pair_.truth, {}, Image({9, 7})); },
+              is_refused_with("mask", "90x70"));
   EXPECT_TRUE(same_bits(matcher.compute(pair_.left, pair_.right).disparity, expected));
   const Image large({2000, 2000});
   EXPECT_THAT([&] { Csbp(device(), {.planes = 128}).compute(large, large); },

@@ -33,11 +33,9 @@ TEST_F(DisparityFiles, KittiCountsIn256thsAndKeepsZeroKnown) {
 TEST_F(DisparityFiles, TheSkyIsUnknownInKittiDepthButMillimetresAreRefused) {
   write_depth(path("z.png"), map_of(3, {1, 2, 300}));
   EXPECT_THAT(pixels_of(read_image(path("z.png"))).samples, testing::ElementsAre(256, 512, 0));
-  EXPECT_THAT(file_error_of(path("z.png"),
-                            [&] {
-                              write_depth(path("z.png"), map_of(3, {1, 300, 300}));
-                            }),
-              HasSubstr("use .pfm"));
+  EXPECT_THAT(
+      file_error_of(path("z.png"), [&] { write_depth(path("z.png"), map_of(3, {1, 300, 300})); }),
+      HasSubstr("use .pfm"));
 }
 
 TEST_F(DisparityFiles, EachFormatReadsBack) {
@@ -83,11 +81,8 @@ TEST(BadPixelRate, CountsUnknownResultsWhereTheMaskIsBrightest) {
   const BadPixels masked = bad_pixels(found, truth, map_of(5, {255, 255, 128, 255, 0}, u8));
   EXPECT_EQ(masked.percent, 50);
   EXPECT_EQ(masked.pixels, 2);
-  EXPECT_THAT(
-      [&] {
-        bad_pixels(found, truth, map_of(5, {0, 0, 0, 0, 0}, u8));
-      },
-      is_refused_with("no known pixel"));
+  EXPECT_THAT([&] { bad_pixels(found, truth, map_of(5, {0, 0, 0, 0, 0}, u8)); },
+              is_refused_with("no known pixel"));
   EXPECT_THAT([&] { bad_pixels(found, map_of(1, {1})); }, is_refused_with("truth", "1x1", "5x1"));
 }
 

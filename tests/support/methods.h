@@ -17,7 +17,7 @@ enum class Cut { nothing, to_one_level, to_one_iteration };
 
 inline FlowSolver make_solver(const std::string& method, const std::string& preset,
                               const Device& device, Cut cut = Cut::nothing) {
-  const auto options = [&]<typename Options>(int Options::*levels, int just_one, auto... loops) {
+  const auto options = [&]<typename Options>(int Options::* levels, int just_one, auto... loops) {
     Options chosen = Options::preset(preset);
     if (cut == Cut::to_one_level) {
       chosen.*levels = just_one;

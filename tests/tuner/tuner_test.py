@@ -59,7 +59,7 @@ class TunerTest(unittest.TestCase):
             shutil.copy(ROOT / "schedules" / name, self.place)
         script = self.place / "read.cmake"
         script.write_text(
-            "cmake_minimum_required(VERSION 3.28)\n"
+            "cmake_minimum_required(VERSION 4.4)\n"
             "include(${CMAKE_CURRENT_LIST_DIR}/tuning.cmake)\n"
             f"haliflow_schedule_values(cpu {KERNEL} tuning fixed)\n"
             'message("row=${tuning}")'

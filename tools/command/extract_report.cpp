@@ -1,7 +1,7 @@
 #include "tools/command/extract_report.h"
 
 #include <algorithm>
-#include <iomanip>
+#include <format>
 #include <iostream>
 #include <map>
 
@@ -67,9 +67,10 @@ void ExtractReport::note(const std::string& verb, const extract::Clip& clip,
 void ExtractReport::conclude() {
   progress_.clear();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-  std::cout << "clips: " << finished_ << " done, " << skipped_ << " skipped, " << failures_.size()
-            << " failed; " << progress_line(units_, written_, std::nullopt, elapsed.count())
-            << ", in " << std::fixed << std::setprecision(1) << elapsed.count() << " s"
+  std::cout << std::format("clips: {} done, {} skipped, {} failed; {}, in {:.1f} s", finished_,
+                           skipped_, failures_.size(),
+                           progress_line(units_, written_, std::nullopt, elapsed.count()),
+                           elapsed.count())
             << std::endl;
   if (!strays_.empty()) {
     std::cerr << "haliflow: images left out for having no number, such as '"

@@ -1,8 +1,7 @@
 #include <algorithm>
+#include <format>
 #include <future>
-#include <iomanip>
 #include <memory>
-#include <sstream>
 
 #include "haliflow/haliflow.h"
 #include "src/io/writers.h"
@@ -86,10 +85,8 @@ void run_flow(const FlowFlags& flags) {
     io::write_image(*mask_file, consistency_mask(solver, inputs, flow));
   }
   if (inputs.truth) {
-    std::ostringstream line;
-    line << "endpoint error: " << std::fixed << std::setprecision(4) << error.mean
-         << " px (mean over " << error.pixels << " pixels)";
-    print_line(line.str());
+    print_line(
+        std::format("endpoint error: {:.4f} px (mean over {} pixels)", error.mean, error.pixels));
   }
   outputs.commit();
 }

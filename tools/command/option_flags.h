@@ -77,9 +77,11 @@ class OptionValues {
         if (flag == flags.end()) {
           throw CLI::ValidationError(value.first + " is not an option of " + method);
         }
-        std::visit([&]<typename T>(
-                       T Options::*field) { options.*field = parse<T>(value.first, value.second); },
-                   flag->field);
+        std::visit(
+            [&]<typename T>(T Options::* field) {
+              options.*field = parse<T>(value.first, value.second);
+            },
+            flag->field);
       }
       options.validate();
     });

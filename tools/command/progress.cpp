@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
+#include <format>
 #include <iostream>
-#include <sstream>
 #include <utility>
 
 namespace haliflow::command {
@@ -15,11 +14,10 @@ namespace {
 constexpr const char* kEraseLine = "\r\x1b[K";
 constexpr std::chrono::milliseconds kRedrawInterval(200);
 
-void write_duration(std::ostream& out, std::int64_t seconds) {
-  if (seconds >= 3600) {
-    out << seconds / 3600 << ':' << std::setw(2);
-  }
-  out << std::setfill('0') << seconds / 60 % 60 << ':' << std::setw(2) << seconds % 60;
+std::string clock_time(std::int64_t seconds) {
+  return seconds >= 3600
+             ? std::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+             : std::format("{}:{:02}", seconds / 60, seconds % 60);
 }
 
 }  // namespace
@@ -27,17 +25,14 @@ void write_duration(std::ostream& out, std::int64_t seconds) {
 std::string progress_line(const std::string& units, std::int64_t done, std::optional<double> share,
                           double seconds) {
   const double rate = static_cast<double>(done) / seconds;
-  std::ostringstream line;
-  line << done << ' ' << units << ", " << std::fixed << std::setprecision(rate < 10 ? 2 : 0) << rate
-       << "/s";
+  std::string line = std::format("{} {}, {:.{}f}/s", done, units, rate, rate < 10 ? 2 : 0);
   if (share > 0) {
     // A video may hold more frames than its header claims.
     const double finished = std::min(*share, 1.0);
-    line << ", " << static_cast<int>(100 * finished) << "%, ";
-    write_duration(line, std::llround(seconds * (1 - finished) / finished));
-    line << " left";
+    line += std::format(", {}%, {} left", static_cast<int>(100 * finished),
+                        clock_time(std::llround(seconds * (1 - finished) / finished)));
   }
-  return line.str();
+  return line;
 }
 
 Progress::Progress(std::string units)

@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <future>
-#include <iomanip>
 #include <iostream>
 #include <memory>
-#include <sstream>
 
 #include "haliflow/haliflow.h"
 #include "src/io/pixels.h"
@@ -120,10 +119,8 @@ void run_stereo(const StereoFlags& flags) {
     }
   }
   if (inputs.truth) {
-    std::ostringstream line;
-    line << "bad pixels: " << std::fixed << std::setprecision(2) << bad.percent
-         << "% (more than 2 px off, of " << bad.pixels << " pixels)";
-    print_line(line.str());
+    print_line(std::format("bad pixels: {:.2f}% (more than 2 px off, of {} pixels)", bad.percent,
+                           bad.pixels));
     warn_if_out_of_range(*inputs.truth, options);
   }
   outputs.commit();

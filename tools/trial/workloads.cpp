@@ -159,7 +159,7 @@ std::vector<Workload> workloads() {
   }
   all.push_back(superres("btvl1_blurred",
                          with(BtvL1Options{}, [](auto& options) { options.blur_size = 5; }), 4));
-  std::ranges::copy(array_workloads(), std::back_inserter(all));
+  all.append_range(array_workloads());
   return all;
 }
 

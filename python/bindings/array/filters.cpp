@@ -67,9 +67,7 @@ void add_filters(nb::class_<Ops>& bound) {
          const Layout& layout) {
         return filter(
             self, image, out, dtype, layout,
-            [&](ImageFormat& format) {
-              format = {width, height, format.type, format.channels};
-            },
+            [&](ImageFormat& format) { format = {width, height, format.type, format.channels}; },
             [](ArrayOps& ops, auto& from, auto& to) { ops.resize(from, to); });
       },
       "image"_a, nb::kw_only(), "width"_a, "height"_a, "out"_a = nb::none(), "dtype"_a = nb::none(),

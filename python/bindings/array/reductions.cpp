@@ -135,7 +135,7 @@ void add_numbers(nb::class_<Ops>& bound) {
 }
 
 void add_line(nb::class_<Ops>& bound, const char* name,
-              decltype(&ArrayOps::reduce_to_row) operation, int ImageFormat::*reduced_side,
+              decltype(&ArrayOps::reduce_to_row) operation, int ImageFormat::* reduced_side,
               const char* doc) {
   bound.def(
       name,

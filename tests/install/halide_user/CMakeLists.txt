@@ -1,5 +1,5 @@
 # An application with Halide pipelines of its own. KIND is static or shared.
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 project(halide_user LANGUAGES CXX)
 
 find_package(Halide REQUIRED COMPONENTS Halide)

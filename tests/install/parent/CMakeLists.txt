@@ -1,5 +1,5 @@
 # A project that fetches haliflow from URL. Its own settings are not those that haliflow needs.
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 project(parent LANGUAGES CXX)
 
 set(BUILD_SHARED_LIBS ON)
