@@ -98,8 +98,8 @@ void print_scores(const std::vector<Row>& rows, const std::string& metric) {
 
 void print_standing(const Standing& standing, const Baseline& baseline) {
   if (standing.rows > 0) {
-    std::print("\n{} of {} rows meet their requirement; the baseline has {}\n",
-               standing.meet_requirement, standing.rows, baseline.size());
+    std::println("\n{} of {} rows meet their requirement; the baseline has {}",
+                 standing.meet_requirement, standing.rows, baseline.size());
   }
   if (standing.solver_rows > 0) {
     std::println(

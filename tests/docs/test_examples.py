@@ -109,7 +109,7 @@ class Examples(unittest.TestCase):
                 fusion = BUILD / "examples/fusion"
                 flags += [f"-I{fusion}/changed_pixels_include", f"{fusion}/libchanged_pixels.a"]
             self.shell(
-                f"g++ -std=c++20 -x c++ - -x none {shlex.join(flags)} "
+                f"g++ -std=c++23 -x c++ - -x none {shlex.join(flags)} "
                 "$(pkg-config --cflags --libs haliflow)\n./a.out",
                 self.inputs(),
                 as_program(code),
@@ -127,5 +127,5 @@ class Examples(unittest.TestCase):
         halide = shlex.quote(str(Path(cached("Halide_DIR")).parents[2] / "include"))
         # Together, since Halide's header takes seconds.
         self.shell(
-            f"g++ -std=c++20 -fsyntax-only -I. -isystem {halide} -x c++ -", ROOT, joined(blocks)
+            f"g++ -std=c++23 -fsyntax-only -I. -isystem {halide} -x c++ -", ROOT, joined(blocks)
         )
