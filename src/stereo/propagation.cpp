@@ -17,7 +17,7 @@ using runtime::round_up;
 using runtime::Size;
 
 int floor_log2(int value) {
-  return static_cast<int>(std::bit_width(static_cast<unsigned>(value))) - 1;
+  return std::bit_width(static_cast<unsigned>(value)) - 1;
 }
 
 int count_levels(const CsbpOptions& options, Size size) {

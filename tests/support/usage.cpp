@@ -13,13 +13,12 @@
 #include "tests/support/allocations.h"
 #include "tests/support/sanitizers.h"
 
-// NOLINTBEGIN(*-reserved-identifier): the linker and the sanitizers choose these names
-extern "C" {
-int __real_posix_memalign(void** memory, std::size_t alignment, std::size_t bytes);
-int __wrap_posix_memalign(void** memory, std::size_t alignment, std::size_t bytes);
-[[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
-}
-// NOLINTEND(*-reserved-identifier)
+// The linker and the sanitizers choose these symbols.
+int real_memalign(void** memory, std::size_t alignment,
+                  std::size_t bytes) __asm__("__real_posix_memalign");
+int watched_memalign(void** memory, std::size_t alignment,
+                     std::size_t bytes) __asm__("__wrap_posix_memalign");
+[[gnu::weak]] std::size_t sanitizer_heap_bytes() __asm__("__sanitizer_get_current_allocated_bytes");
 
 namespace haliflow::test {
 namespace {
@@ -110,8 +109,8 @@ void intercept_driver() {
 }
 
 std::size_t heap_bytes() {
-  if (__sanitizer_get_current_allocated_bytes != nullptr) {
-    return __sanitizer_get_current_allocated_bytes();
+  if (sanitizer_heap_bytes != nullptr) {
+    return sanitizer_heap_bytes();
   }
   const struct mallinfo2 heap = mallinfo2();
   return heap.uordblks + heap.hblkhd;
@@ -163,8 +162,7 @@ bool Shortage::has_struck() const {
 }  // namespace haliflow::test
 
 // The linker sends the CPU backend's allocations here.
-// NOLINTNEXTLINE(*-reserved-identifier)
-int __wrap_posix_memalign(void** memory, std::size_t alignment, std::size_t bytes) {
+int watched_memalign(void** memory, std::size_t alignment, std::size_t bytes) {
   haliflow::test::acquisitions.fetch_add(1, std::memory_order_relaxed);
-  return haliflow::test::runs_short() ? ENOMEM : __real_posix_memalign(memory, alignment, bytes);
+  return haliflow::test::runs_short() ? ENOMEM : real_memalign(memory, alignment, bytes);
 }
