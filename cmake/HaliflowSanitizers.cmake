@@ -16,9 +16,6 @@ function(haliflow_add_fused name)
 endfunction()
 
 function(haliflow_trim_for_sanitizers)
-  target_precompile_headers(haliflow PRIVATE <algorithm> <cmath> <filesystem> <functional> <iomanip>
-                                             <memory> <mutex> <optional> <sstream> <vector>)
-  target_precompile_headers(haliflow_subcommands PRIVATE <CLI/CLI.hpp>)
   set_property(TARGET haliflow_program haliflow_subcommands haliflow-tests APPEND PROPERTY
                COMPILE_OPTIONS -O0)
   set_property(TARGET haliflow_program PROPERTY INTERFACE_COMPILE_OPTIONS)

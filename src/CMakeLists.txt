@@ -56,6 +56,8 @@ add_library(haliflow::haliflow ALIAS haliflow)
 target_compile_features(haliflow INTERFACE cxx_std_20)
 target_include_directories(haliflow PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(haliflow PRIVATE haliflow_kernels $<BUILD_INTERFACE:haliflow_runtime_headers>)
+target_precompile_headers(haliflow PRIVATE <algorithm> <cmath> <filesystem> <functional> <iomanip>
+                                           <memory> <mutex> <optional> <sstream> <vector>)
 add_dependencies(haliflow haliflow_kernel_digest)
 # The public headers make their own declarations visible.
 set_target_properties(haliflow haliflow_runtime PROPERTIES CXX_VISIBILITY_PRESET hidden

@@ -13,6 +13,7 @@ add_library(haliflow_subcommands STATIC
   command/flow.cpp command/method_flags.cpp command/option_tables.cpp command/result_files.cpp
   command/stereo.cpp command/superres.cpp command/warp.cpp)
 target_link_libraries(haliflow_subcommands PRIVATE haliflow_program)
+target_precompile_headers(haliflow_subcommands PRIVATE <CLI/CLI.hpp>)
 
 add_executable(haliflow_command command/main.cpp)
 set_target_properties(haliflow_command PROPERTIES OUTPUT_NAME haliflow)
