@@ -38,13 +38,13 @@ class Task {
   }
 
  private:
-  /// Each method has two threads, with different options.
   const char* method() const { return kSubjects[thread_ % kSubjects.size()]; }
 
   void compare(const Image& result, int size) const {
     EXPECT_TRUE(same_bits(result, expected_[size])) << method() << " of thread " << thread_;
   }
 
+  /// Each method has two threads, with different options.
   Subject make_subject(const Stream& stream) const {
     return {method(), device_, stream, thread_ < 8 ? 0 : 1 + thread_ % 2};
   }
@@ -98,7 +98,7 @@ TEST_P(Stress, SixteenThreadsOfMixedMethodsGiveTheirSerialResultsInFlatMemory) {
     Task& own = tasks[thread];
     std::mt19937 random(thread);
     for (int part = 0; part < parts; ++part) {
-      const auto end = Clock::now() + duration / parts;
+      const auto end = Clock::now() + duration * (part == 0 ? 0.1 : 0.9 / (parts - 1));
       do {
         const int size = uniform(random, 0, kSizes - 1);
         if (uniform(random, 0, 7) > 0) {

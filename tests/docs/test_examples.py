@@ -108,8 +108,9 @@ class Examples(unittest.TestCase):
             if "changed_pixels.h" in code:
                 fusion = BUILD / "examples/fusion"
                 flags += [f"-I{fusion}/changed_pixels_include", f"{fusion}/libchanged_pixels.a"]
+            # The public headers must stay within what nvcc takes.
             self.shell(
-                f"g++ -std=c++23 -x c++ - -x none {shlex.join(flags)} "
+                f"g++ -std=c++20 -x c++ - -x none {shlex.join(flags)} "
                 "$(pkg-config --cflags --libs haliflow)\n./a.out",
                 self.inputs(),
                 as_program(code),

@@ -11,7 +11,6 @@
 
 #include "runtime/cuda/driver.h"
 #include "tests/support/allocations.h"
-#include "tests/support/sanitizers.h"
 
 // The linker and the sanitizers choose these symbols.
 int real_memalign(void** memory, std::size_t alignment,
@@ -139,10 +138,7 @@ Usage usage() {
 
 void expect_flat_since(const Usage& before, std::int64_t host_slack) {
   const Usage now = usage();
-  // compute-sanitizer keeps its own growing records in this process's heap.
-  if (!is_under_gpu_sanitizer()) {
-    EXPECT_LT(now.host_bytes, before.host_bytes + host_slack);
-  }
+  EXPECT_LT(now.host_bytes, before.host_bytes + host_slack);
   EXPECT_LE(now.gpu_bytes, before.gpu_bytes);
   EXPECT_LE(now.gpu_objects, before.gpu_objects);
 }
