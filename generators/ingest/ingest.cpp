@@ -17,7 +17,7 @@ class Ingest : public Kernel<Ingest> {
   Output<Buffer<float, 3>> grey{"grey"};
 
   void generate() {
-    const Expr column = min(x, image.width() - 1);
+    const Expr column = min(likely(x), image.width() - 1);
     const auto sample = [&](int channel) { return image(column, y, channel); };
     if (image.type().bits() == 8) {
       const auto wide = [&](int channel) { return cast<int32_t>(sample(channel)); };
@@ -35,7 +35,8 @@ class Ingest : public Kernel<Ingest> {
 
     is_strided(image);
     are_planes({grey});
-    apply_schedule(PerPixel{.output = grey, .channels = 1, .run = 4});
+    const Expr is_dense_grey = image.dim(0).stride() == 1 && image.dim(2).stride() == 0;
+    apply_schedule(PerPixel{.output = grey, .channels = 1, .run = 4, .is_dense = is_dense_grey});
   }
 
  private:
